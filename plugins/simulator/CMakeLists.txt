@@ -1,0 +1,1 @@
+oort_add_plugin(simulator SOURCES simulator.cpp)
