@@ -34,7 +34,7 @@ uint64_t Position::messages_done_in(const Descriptor& file) const {
 
   if (size == bytes || ending == Ending::itself) return messages;
   const bool line_goes_on = file.read_at(bytes - 1, 2).find_first_of("\r\n") == std::string::npos;
-  return line_goes_on || ending == Ending::end_of_file_too_soon ? messages - 1 : messages;
+  return line_goes_on || ending == Ending::unfinished ? messages - 1 : messages;
 }
 
 }  // namespace file

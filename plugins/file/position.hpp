@@ -29,7 +29,7 @@ class Digest {
 /// The default one is the start of any file.
 struct Position {
   /// What ended the last message. One that the end of the file cut off may be completed later.
-  enum class Ending : uint8_t { itself, end_of_file, end_of_file_too_soon };
+  enum class Ending : uint8_t { itself, end_of_file, unfinished };
 
   /// The start, if `saved` is empty or of an unknown version.
   static Position load(std::string_view saved);

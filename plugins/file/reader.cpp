@@ -78,9 +78,9 @@ Reader::Block Reader::cut() {
 
   std::span<oort_message> messages(split.messages, split.count);
   if (at_end_ && !messages.empty()) {
-    reached_.ending = messages.back().payload.type == OORT_ERROR
-                          ? Position::Ending::end_of_file_too_soon
-                          : Position::Ending::end_of_file;
+    // A message with no line is the whole file, which any growth changes.
+    const bool is_open = messages.back().payload.type == OORT_ERROR || messages.back().line == 0;
+    reached_.ending = is_open ? Position::Ending::unfinished : Position::Ending::end_of_file;
   }
   const uint64_t to_skip = done_ - std::min(done_, reached_.messages);
   reached_.messages += messages.size();

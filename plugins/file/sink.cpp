@@ -19,8 +19,9 @@ Framing framing_of(const Sink::Config& config) {
   }
   if (is_delimited) return Framing::quoted_lines;
   if (config.file_type == "csv") throw oort::Error("fileType csv needs the format delimited");
-  const bool is_text = config.format == "json" || config.format == "urlencoded";
-  return is_text ? Framing::lines : Framing::opaque;
+  const bool is_lines =
+      config.format == "json" || config.format == "urlencoded" || config.format == "binary";
+  return is_lines ? Framing::lines : Framing::opaque;
 }
 
 bool is_template(std::string_view path) { return path.find("{{") != std::string_view::npos; }
