@@ -1,0 +1,1 @@
+oort_add_plugin(aggregate SOURCES aggregate.cpp)

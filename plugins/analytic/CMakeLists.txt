@@ -1,0 +1,1 @@
+oort_add_plugin(analytic SOURCES analytic.cpp)

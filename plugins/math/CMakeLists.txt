@@ -1,0 +1,1 @@
+oort_add_plugin(math SOURCES math.cpp radix.cpp rounding.cpp)

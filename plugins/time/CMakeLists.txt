@@ -1,0 +1,2 @@
+find_package(absl REQUIRED)
+oort_add_plugin(time SOURCES time.cpp LIBRARIES absl::time)
