@@ -104,9 +104,10 @@ class Percentile {
  private:
   Value ranked(size_t rank) {
     const auto place = numbers_.begin() + static_cast<ptrdiff_t>(rank);
-    std::nth_element(
-        numbers_.begin(), place, numbers_.end(),
-        [](const Value& left, const Value& right) { return compare_numbers(left, right) < 0; });
+    std::nth_element(numbers_.begin(), place, numbers_.end(),
+                     [](const Value& left, const Value& right) {
+                       return std::is_lt(compare_numbers(left, right));
+                     });
     return *place;
   }
 

@@ -115,7 +115,7 @@ class Extreme {
     const std::partial_ordering order = compare(x, *best_);
     if (order == std::partial_ordering::unordered) [[unlikely]]
       return add_unordered(x);
-    if (greatest ? order > 0 : order < 0) best_.assign(x);
+    if (greatest ? std::is_gt(order) : std::is_lt(order)) best_.assign(x);
   }
   [[nodiscard]] Value result() const { return or_null(*best_); }
 

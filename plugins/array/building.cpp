@@ -82,7 +82,8 @@ Value sorted(NonEmpty<Items> items, Arena arena) {
   const std::span<Value> result = arena.copy<Value>(items);
   std::stable_sort(result.begin(), result.end(), [](const Value& left, const Value& right) {
     const std::partial_ordering order = compare(left, right);
-    return order == std::partial_ordering::unordered ? kind_of(left) < kind_of(right) : order < 0;
+    return order == std::partial_ordering::unordered ? kind_of(left) < kind_of(right)
+                                                     : std::is_lt(order);
   });
   return Value::array(result);
 }

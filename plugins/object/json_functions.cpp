@@ -121,7 +121,7 @@ struct Exists {
   bool operator()(Value x, std::optional<Parsed<Path>> path, Arena arena, SizeLimit limit) {
     if (x.is_null()) return false;
     const Value found = query(x, path, arena, limit);
-    return !found.is_error() && !found.is_null() && !(found.is_array() && found.size == 0);
+    return found.is_array() ? found.size > 0 : !found.is_error() && !found.is_null();
   }
 
   Query query;
