@@ -30,6 +30,7 @@ struct Config {
   bool expect_header = false;
   std::string column_prefix = "col";
   std::optional<bool> row_names;
+  bool keep_totals = false;
   std::string decimal_separator;
   std::optional<bool> escape_formulas;
 };
@@ -46,6 +47,8 @@ constexpr auto settings = oort::settings(
                    "A column with no name is called this, and its number from 0"),
     oort::optional("rowNames", &Config::row_names,
                    "A file's first column holds row names, and is left out"),
+    oort::optional("keepTotals", &Config::keep_totals,
+                   "A file's last row is data, even if it starts with a word such as Total"),
     oort::optional("decimalSeparator", &Config::decimal_separator,
                    "The decimal mark of numbers; the other one groups thousands")
         .one_of(".|,"),

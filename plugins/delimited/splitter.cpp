@@ -1,5 +1,6 @@
 #include "splitter.hpp"
 
+#include <absl/strings/match.h>
 #include <simdjson.h>
 
 #include <unordered_map>
@@ -15,6 +16,15 @@ constexpr size_t most_records_searched = 1000;
 std::vector<std::string_view> possible_delimiters(const Config& config) {
   if (!config.delimiter.empty()) return {config.delimiter};
   return {"\t", ";", ","};
+}
+
+bool names_total(const Cell& cell) {
+  constexpr std::array<absl::string_view, 6> words{"total", "totals", "grand total",
+                                                   "sum",   "summe",  "gesamt"};
+  const std::string_view text = trim_end(cell.text, ':');
+  return std::ranges::any_of(words, [&](absl::string_view word) {
+    return word.size() == text.size() && absl::EqualsIgnoreCase(word, {text.data(), text.size()});
+  });
 }
 
 /// A repeated name becomes name_2, name_3 and so on, passing over those that other columns have.
@@ -128,6 +138,7 @@ void Splitter::learn_header(std::string_view header, const Table& table) {
   make_distinct(names, arena);
   layout_.header = arena.copy<oort::Value>(names);
   header_ = header;
+  expects_totals_ = !config_.keep_totals && names.size() > 1;
 }
 
 bool Splitter::take_record(oort::Split& split) {
@@ -145,11 +156,31 @@ bool Splitter::take_record(oort::Split& split) {
   } else if (record->fault == Record::Fault::unclosed_quote) {
     split.add_error(unclosed_quote, line_);
   } else if (!syntax_.is_blank(record->text) && record->text != header_) {
-    if (records_to_search_ > 0) look_for_mark(record->text, split);
-    split.add(record->text, line_);
+    if (!take_row(*record, split)) return false;
   }
   line_ += record->lines;
   split.consume(record->size);
+  return true;
+}
+
+/// A row of totals below a table would double every sum.
+bool Splitter::take_row(const Record& record, oort::Split& split) {
+  const bool is_total =
+      expects_totals_ && names_total(Cells(record.text, layout_.delimiter).next());
+  if (is_total && has_rows_) {
+    const std::string_view below = split.rest().substr(record.size, syntax_.limit);
+    if (below.size() < syntax_.limit && below.find_first_not_of(" \t\r\n,;") == none) {
+      if (!split.at_end()) return false;
+      split.add_error(
+          "the last row looks like totals: set ignoreEndLines to skip it, or keepTotals to read it",
+          line_);
+      return true;
+    }
+  }
+  expects_totals_ &= !is_total;
+  has_rows_ = true;
+  if (records_to_search_ > 0) look_for_mark(record.text, split);
+  split.add(record.text, line_);
   return true;
 }
 

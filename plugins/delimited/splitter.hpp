@@ -26,6 +26,7 @@ class Splitter {
   bool learn_line_end(const oort::Split& split);
   bool learn_table(oort::Split& split);
   bool take_record(oort::Split& split);
+  bool take_row(const Record& record, oort::Split& split);
 
   [[nodiscard]] Sample take_sample(const oort::Split& split) const;
   void learn_header(std::string_view header, const Table& table);
@@ -36,6 +37,9 @@ class Splitter {
   Stage stage_ = Stage::byte_order_mark;
   uint64_t line_ = 1;
   bool discarding_ = false;  // The rest of a line that is too large.
+
+  bool expects_totals_ = false;  // Until a row that is named so turns out to be data.
+  bool has_rows_ = false;
 
   oort::OwnedArena memory_;
   Layout layout_;
