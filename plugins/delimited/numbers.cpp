@@ -15,10 +15,11 @@ constexpr std::string_view minus_sign = "\u2212";
 constexpr bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 size_t leading_digits(std::string_view text) {
-  return static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+  return static_cast<size_t>(
+      std::ranges::find_if_not(text, [](char each) { return is_digit(each); }) - text.begin());
 }
 
-bool take(std::string_view& text, std::string_view prefix) {
+constexpr bool take(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;

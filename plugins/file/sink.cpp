@@ -8,8 +8,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::milliseconds time_between_syncs(10);
-constexpr size_t large_group = 32768;
+/// A sync costs about as much as a few hundred messages. But a fast source is held until its
+/// messages are delivered, so a long wait would leave it idle.
+std::chrono::milliseconds time_between_syncs(size_t waiting_messages) {
+  return std::chrono::milliseconds(waiting_messages < 256 ? 10 : 4);
+}
 
 Framing framing_of(const Sink::Config& config) {
   const bool is_delimited = config.format == "delimited" || config.format == "csv";
@@ -73,8 +76,8 @@ void Sink::send(const oort::Shipment& shipment) {
 
 void Sink::start_when_due() {
   if (!writing_.empty() || waiting_.empty()) return;
-  const Clock::duration pause = next_sync_ - Clock::now();
-  if (pause.count() <= 0 || waiting_messages_ >= large_group) return start();
+  const Clock::duration pause = last_sync_ + time_between_syncs(waiting_messages_) - Clock::now();
+  if (pause.count() <= 0) return start();
   pause_.schedule(std::chrono::ceil<std::chrono::microseconds>(pause));
 }
 
@@ -82,7 +85,7 @@ void Sink::start() {
   pause_.cancel();
   writing_.swap(waiting_);
   waiting_messages_ = 0;
-  if (!stream_ || stream_->syncs()) next_sync_ = Clock::now() + time_between_syncs;
+  if (!stream_ || stream_->syncs()) last_sync_ = Clock::now();
   host_.offload(
       [this] {
         group_.emplace(writing_, config_.path, oort::setting_index<Sink>("path"),

@@ -14,7 +14,7 @@ namespace file {
 /// Appends to files or to standard output. A message is delivered once it is synced.
 ///
 /// One group of shipments at a time is with the blocking pool, and what arrives meanwhile forms the
-/// next. That one also waits a little after a sync, unless it is large.
+/// next. That one also waits a little after a sync, so that it can grow.
 class Sink {
  public:
   struct Config {
@@ -59,7 +59,7 @@ class Sink {
   size_t waiting_messages_ = 0;
   std::vector<oort::Shipment> writing_;
   std::optional<Group> group_;
-  Clock::time_point next_sync_;
+  Clock::time_point last_sync_;
   oort::Event pause_;
 };
 

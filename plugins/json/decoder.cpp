@@ -30,9 +30,9 @@ void Decoder::begin_batch(const oort::Rows& rows) {
 void Decoder::decode(std::string_view payload, oort::Rows& rows) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (payload.starts_with(byte_order_mark)) payload.remove_prefix(byte_order_mark.size());
-  const auto parsed = parser_.parse(payload);
-  if (parsed.error() == simdjson::SUCCESS) return add_rows(parsed.value_unsafe(), rows);
-  if (rows.layout().is_missing()) throw oort::Error(explain(parsed.error(), payload));
+  const simdjson::error_code error = parser_.parse(payload);
+  if (error == simdjson::SUCCESS) return add_rows(parser_.root(), rows);
+  if (rows.layout().is_missing()) throw oort::Error(explain(error, payload));
   decode_each_value(payload, rows);
 }
 
@@ -41,9 +41,8 @@ void Decoder::decode_each_value(std::string_view line, oort::Rows& rows) {
   while (!line.empty()) {
     const auto extent = Scanner(0, false).scan(line);
     const std::string_view text = extent && extent->whole ? line.substr(0, extent->size) : line;
-    const auto parsed = parser_.parse(text);
-    if (parsed.error() != simdjson::SUCCESS) throw oort::Error(explain(parsed.error(), text));
-    add_rows(parsed.value_unsafe(), rows);
+    if (const auto error = parser_.parse(text)) throw oort::Error(explain(error, text));
+    add_rows(parser_.root(), rows);
     line.remove_prefix(std::min(line.find_first_not_of(", \t\r", text.size()), line.size()));
   }
 }
@@ -128,9 +127,11 @@ Value Decoder::convert_object(simdjson::dom::object object, size_t depth, oort::
       key.bytes = arena_.copy(name).data();
     }
     if (std::exchange(key.object, identity) != identity) key.member = count++;
-    const Value value = convert(element, depth + 1);
-    members[key.member] = {{key.bytes, name.size()}, value};
-    if (key.column != Key::unread) row->set(key.column, value);
+    // Part by part: a whole Member would be put together on the stack, and stall on being copied.
+    oort::Member& member = members[key.member];
+    member.key = {key.bytes, name.size()};
+    member.value = convert(element, depth + 1);
+    if (key.column != Key::unread) row->set(key.column, member.value);
   }
   return Value::object(members.first(count));
 }

@@ -66,7 +66,7 @@ void Parser::make_room(size_t size) {
 }
 
 /// simdjson refuses integers beyond 64 bits, so they are spelt as floats.
-simdjson::simdjson_result<simdjson::dom::element> Parser::parse_with_floats(std::string_view text) {
+simdjson::error_code Parser::parse_with_floats(std::string_view text) {
   std::string respelt;
   while (!text.empty()) {
     const std::string_view token = text.substr(0, token_size(text));
@@ -74,7 +74,7 @@ simdjson::simdjson_result<simdjson::dom::element> Parser::parse_with_floats(std:
     if (is_huge_integer(token)) respelt += ".0";
     text.remove_prefix(token.size());
   }
-  return parser_.parse(respelt);
+  return parser_.parse(respelt).error();
 }
 
 std::string explain(simdjson::error_code error, std::string_view text) {

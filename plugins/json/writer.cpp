@@ -127,23 +127,25 @@ void Writer::write_array(const oort::Value& array, oort::Writer& out) {
 }
 
 void Writer::write_object(const oort::Value& object, oort::Writer& out) {
-  out.push_back('{');
+  char opening = '{';
   for (const oort::Member& member : object.members()) {
-    if (&member != object.as.members) out.push_back(',');
-    write_key(member.name(), out);
+    write_key(std::exchange(opening, ','), member.name(), out);
     write_value(member.value, out);
   }
+  if (object.size == 0) out.push_back('{');
   out.push_back('}');
 }
 
-inline void Writer::write_key(std::string_view key, oort::Writer& out) {
+inline void Writer::write_key(char opening, std::string_view key, oort::Writer& out) {
   const size_t place = place_++;
   if (place >= keys_.size() || keys_[place].key.data != key.data() ||
       keys_[place].key.size != key.size()) {
+    out.push_back(opening);
     return write_new_key(key, place, out);
   }
   const WrittenKey& known = keys_[place];
-  char* next = out.reserve(known.text.size());
+  char* next = out.reserve(1 + known.text.size());
+  *next++ = opening;
   std::memcpy(next, known.text.data(), known.text.size());
   out.advance_to(next + known.size);
 }

@@ -24,13 +24,13 @@ class Writer {
   struct WrittenKey {
     oort_string key;
     size_t size;
-    std::array<char, 40> text;
+    std::array<char, 32> text;
   };
 
   void write_value(const oort::Value& value, oort::Writer& out);
   void write_array(const oort::Value& array, oort::Writer& out);
   void write_object(const oort::Value& object, oort::Writer& out);
-  void write_key(std::string_view key, oort::Writer& out);
+  void write_key(char opening, std::string_view key, oort::Writer& out);
   void write_new_key(std::string_view key, size_t place, oort::Writer& out);
 
   std::vector<WrittenKey> keys_;

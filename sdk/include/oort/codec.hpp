@@ -119,8 +119,12 @@ class Split {
   }
 
   /// `payload` is a part of the stream.
-  void add(std::string_view payload, uint64_t line) { append(Value::bytes(payload), line); }
-  void add_error(std::string_view reason, uint64_t line) { append(arena().error(reason), line); }
+  void add(std::string_view payload, uint64_t line) {
+    append(line).payload = Value::bytes(payload);
+  }
+  void add_error(std::string_view reason, uint64_t line) {
+    append(line).payload = arena().error(reason);
+  }
   void add_too_large(size_t limit, uint64_t line) {
     add_error("the message is larger than maxMessageBytes (" + std::to_string(limit) + ")", line);
   }
@@ -128,10 +132,13 @@ class Split {
   void set_layout(const Value& layout) { split_->layout = arena().clone(layout); }
 
  private:
-  void append(const Value& payload, uint64_t line) {
+  oort_message& append(uint64_t line) {
     if (split_->count == capacity_) [[unlikely]]
       grow();
-    split_->messages[split_->count++] = {payload, Value(), line};
+    oort_message& message = split_->messages[split_->count++];
+    message.meta = Value();
+    message.line = line;
+    return message;
   }
 
   /// Makes room for the rest, supposing that its messages are as long as those so far.
