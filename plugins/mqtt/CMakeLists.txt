@@ -6,6 +6,6 @@ pkg_check_modules(mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
 oort_add_plugin(mqtt
   SOURCES
     broker.cpp buffered_socket.cpp client.cpp client_id.cpp connection.cpp dialer.cpp diversion.cpp
-    encoding.cpp filters.cpp import.cpp inbox.cpp lookup.cpp mqtt.cpp outlet.cpp properties.cpp
-    publisher.cpp sink.cpp socket.cpp source.cpp subscription.cpp tls.cpp
+    encoding.cpp filters.cpp import.cpp inbox.cpp lookup.cpp mqtt.cpp outlet.cpp pacer.cpp
+    properties.cpp publisher.cpp sink.cpp socket.cpp source.cpp subscription.cpp tls.cpp
   LIBRARIES Boost::url fmt::fmt OpenSSL::SSL PkgConfig::mosquitto)

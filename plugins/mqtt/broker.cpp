@@ -15,12 +15,18 @@ namespace urls = boost::urls;
 constexpr uint16_t plain_port = 1883;
 constexpr uint16_t tls_port = 8883;
 
+/// Boost.URL lets a number that is too large wrap around.
+bool has_valid_port(const urls::url_view& url) {
+  const uint16_t number = url.port_number();
+  return !url.has_port() || (number != 0 && url.port() == std::to_string(number));
+}
+
 urls::url parse(std::string_view text) {
   const bool has_scheme = text.find("://") != std::string_view::npos;
   const std::string whole = fmt::format("{}{}", has_scheme ? "" : "tcp://", text);
   const auto parsed = urls::parse_absolute_uri(whole);
   if (!parsed || parsed->encoded_host().empty() || parsed->has_query() ||
-      parsed->encoded_path().size() > 1 || (parsed->has_port() && parsed->port_number() == 0)) {
+      parsed->encoded_path().size() > 1 || !has_valid_port(*parsed)) {
     throw oort::Error(
         "server must look like tcp://host:1883 or ssl://[2001:db8::1]:8883, "
         "with any user:password@ before the host percent-encoded");

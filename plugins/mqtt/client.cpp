@@ -151,7 +151,9 @@ void Client::call(int (*function)(mosquitto*, Parameters...), Arguments... argum
 bool Client::read() {
   call(mosquitto_loop_read, 1);
   if (mosquitto_socket(handle_.get()) < 0) check(MOSQ_ERR_CONN_LOST);
-  return errno != EAGAIN;
+  if (errno == EAGAIN) return false;
+  if (errno != 0 && handshake() != nullptr) check(MOSQ_ERR_ERRNO);  // The library overlooks it.
+  return true;
 }
 
 void Client::write() {
@@ -162,9 +164,14 @@ void Client::write() {
     call(mosquitto_loop_write, 1);
     writing_ = false;
   }
-  if (!socket_->flush()) return check(errno == EAGAIN ? MOSQ_ERR_SUCCESS : MOSQ_ERR_ERRNO);
-  for (const int id : buffered_ids_) listener_.on_published(id, MQTT_RC_SUCCESS);
-  buffered_ids_.clear();
+  if (socket_->flush()) {
+    for (const int id : buffered_ids_) listener_.on_published(id, MQTT_RC_SUCCESS);
+    buffered_ids_.clear();
+  } else if (errno != EAGAIN) {
+    while (read()) {  // The broker's last words may say why it has gone.
+    }
+    check(MOSQ_ERR_CONN_LOST);
+  }
 }
 
 bool Client::wants_to_write() const {

@@ -81,7 +81,7 @@ void Connection::read_burst() {
     throw;
   }
   last_read_ = Clock::now();
-  next_read_ = pacer_.after_read(client_->heard() - before, last_read_);
+  pacer_.note_read(client_->heard() - before, last_read_);
   listener_.on_burst_end();
 }
 
@@ -93,23 +93,24 @@ void Connection::write() {
 
 void Connection::wait() {
   if (may_read()) input_waits_ = false;
-  if (!next_read_ && client_->socket().has_input()) next_read_ = last_read_;
-  if (next_read_ && may_read() && !std::exchange(read_scheduled_, true)) {
-    io_.schedule(std::chrono::ceil<std::chrono::microseconds>(*next_read_ - Clock::now()));
+  std::optional<Clock::duration> delay = pacer_.delay(Clock::now());
+  if (!delay && client_->socket().has_input()) delay = Clock::duration::zero();
+  if (delay && may_read() && !std::exchange(read_scheduled_, true)) {
+    io_.schedule(std::chrono::ceil<std::chrono::microseconds>(*delay));
   }
   // Most holds end before more input comes, so the watch stays until that input is in the way.
-  const bool wants_input = !next_read_ && !input_waits_;
+  const bool wants_input = !delay && !input_waits_;
   watch((wants_input ? OORT_READABLE : 0) | (client_->wants_to_write() ? OORT_WRITABLE : 0));
 }
 
 void Connection::watch(uint32_t interest) {
-  if (std::exchange(interest_, interest) == interest) return;
-  if (interest == 0) return io_.unwatch();
-  io_.watch(client_->socket().descriptor(), interest);
+  if (std::exchange(interest_, interest) != interest) {
+    io_.watch(client_->socket().descriptor(), interest);
+  }
 }
 
 std::unique_ptr<Client> Connection::detach() {
-  watch(0);
+  io_.unwatch();
   io_.cancel();
   tick_.cancel();
   return std::move(client_);

@@ -55,7 +55,6 @@ class Connection {
   std::unique_ptr<Client> client_;
   Pacer pacer_;
   Clock::time_point last_read_;
-  std::optional<Clock::time_point> next_read_;
   bool read_scheduled_ = false;
   bool input_waits_ = false;
   uint32_t interest_ = 0;

@@ -69,7 +69,6 @@ void Dialer::converse() {
   }
   client_->read();
   if (client_->welcome()) return;
-  client_->socket().check_connected();  // libmosquitto overlooks a reset in the TLS handshake.
   client_->write();
   event_.watch(client_->socket().descriptor(),
                OORT_READABLE | (client_->wants_to_write() ? OORT_WRITABLE : 0));

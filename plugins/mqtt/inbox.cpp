@@ -31,11 +31,15 @@ bool Inbox::full() const {
 oort::Input Inbox::take() {
   const oort::Input input{.messages = host_.arena().copy<oort_message>(messages_),
                           .origin = several_topics_ ? filters_ : topic_};
+  clear();
+  return input;
+}
+
+void Inbox::clear() {
   messages_.clear();
   bytes_ = 0;
   topic_ = {};
   several_topics_ = false;
-  return input;
 }
 
 Value Inbox::payload_of(const mosquitto_message& message, oort::Arena arena) {

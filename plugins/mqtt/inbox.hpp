@@ -20,6 +20,7 @@ class Inbox {
 
   /// What has been added, to be pushed at once. The inbox is then empty.
   oort::Input take();
+  void clear();
 
  private:
   oort::Value payload_of(const mosquitto_message& message, oort::Arena arena);

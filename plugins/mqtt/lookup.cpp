@@ -40,10 +40,13 @@ struct Lookup::Request {
 Lookup::Lookup(const std::string& host) : request_(std::make_unique<Request>(host)) {}
 
 Lookup::~Lookup() {
-  // Used on the loop alone. It is never destroyed, as a request may outlast the program's statics.
-  static auto& dropped = *new std::vector<std::unique_ptr<Request>>;
-  dropped.push_back(std::move(request_));
-  std::erase_if(dropped, [](const auto& request) { return request->finished(); });
+  orphans().push_back(std::move(request_));
+  std::erase_if(orphans(), [](const auto& request) { return request->finished(); });
+}
+
+std::vector<std::unique_ptr<Lookup::Request>>& Lookup::orphans() {
+  static auto& all = *new std::vector<std::unique_ptr<Request>>;  // They may outlast all statics.
+  return all;
 }
 
 bool Lookup::finished() const { return request_->finished(); }

@@ -22,6 +22,9 @@ class Lookup {
 
  private:
   struct Request;
+  /// Requests that were dropped before they finished. Only for the loop's thread.
+  static std::vector<std::unique_ptr<Request>>& orphans();
+
   std::unique_ptr<Request> request_;
 };
 

@@ -15,7 +15,7 @@ class Socket {
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
 
-  /// Once the socket has been ready: throws if it did not connect, or has been reset.
+  /// Once the socket has been ready: throws if it did not connect.
   void check_connected() const;
 
   /// Blocks until the peer has read all that was written and hung up, or the time is over. Closing

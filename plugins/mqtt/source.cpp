@@ -59,6 +59,7 @@ void Source::retire(std::string_view position) {
 void Source::disconnect() {
   const std::shared_ptr<Client> client = connection_ ? connection_->close() : nullptr;
   connection_.reset();
+  inbox_.clear();
   if (client) host_.offload([client] { client->socket().linger(longest_farewell); }, [] {});
 }
 

@@ -75,7 +75,7 @@ bool Subscription::admits(const mosquitto_message& message) {
       logger_.log(
           OORT_LOG_WARNING,
           fmt::format("skipping messages that match none of the stream's filters, as on {:?}",
-                      message.topic));
+                      std::string_view(message.topic)));
     }
     return false;
   }

@@ -20,6 +20,8 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr std::chrono::seconds patience(10);
 constexpr int qos = 1;
+/// For each message libmosquitto walks through all in flight, so with no limit it never catches up.
+constexpr int most_in_flight = 256;
 
 void check(int status) {
   if (status != MOSQ_ERR_SUCCESS) throw std::runtime_error(mosquitto_strerror(status));
@@ -62,14 +64,14 @@ class Tally {
   Clock::time_point last_;
 };
 
-/// A client with a thread of its own, and no limit on messages in flight.
+/// A client with a thread of its own.
 class Client {
  public:
   Client(int port, int version) : handle_(mosquitto_new(nullptr, true, this), mosquitto_destroy) {
     mosquitto* handle = handle_.get();
     check(mosquitto_int_option(handle, MOSQ_OPT_PROTOCOL_VERSION, version));
     check(mosquitto_int_option(handle, MOSQ_OPT_RECEIVE_MAXIMUM, UINT16_MAX));
-    check(mosquitto_int_option(handle, MOSQ_OPT_SEND_MAXIMUM, UINT16_MAX));
+    check(mosquitto_int_option(handle, MOSQ_OPT_SEND_MAXIMUM, most_in_flight));
     check(mosquitto_int_option(handle, MOSQ_OPT_TCP_NODELAY, 1));
     const auto answered = [](mosquitto*, void* self, auto...) { of(self).answers_.add(); };
     mosquitto_connect_callback_set(handle, answered);
