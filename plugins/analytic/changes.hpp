@@ -92,7 +92,8 @@ class ChangedColumns {
     const auto name = [](const oort_argument& argument) { return view(argument.name); };
     for (auto columns = arguments.subspan(2); !columns.empty(); columns = columns.subspan(1)) {
       if (std::ranges::count(columns, name(columns.front()), name) > 1) {
-        throw Error("two arguments are named \"" + std::string(name(columns.front())) + '"');
+        throw Error("two arguments are named \"" + std::string(name(columns.front())) +
+                    "\"; select one with an alias, and pass the alias");
       }
     }
   }
