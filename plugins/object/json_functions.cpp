@@ -54,10 +54,8 @@ class ParseJson {
   Value operator()(Bytes text, Arena arena) {
     parser_.shrink();
     const std::string_view padded = arena.copy(text);
-    const auto parsed = parser_.parse(padded);
-    if (parsed.error() != simdjson::SUCCESS)
-      return arena.error(json::explain(parsed.error(), text));
-    return to_value(parsed.value_unsafe(), arena);
+    if (const auto error = parser_.parse(padded)) return arena.error(json::explain(error, text));
+    return to_value(parser_.root(), arena);
   }
 
  private:
