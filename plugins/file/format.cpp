@@ -1,5 +1,7 @@
 #include "format.hpp"
 
+#include <strings.h>
+
 #include <optional>
 
 namespace file {
@@ -40,8 +42,13 @@ std::optional<bool> is_json(std::string_view start, bool at_end) {
 
 }  // namespace
 
+bool is_any_of(const std::string& format, std::initializer_list<const char*> names) {
+  return std::ranges::any_of(
+      names, [&](const char* name) { return ::strcasecmp(format.c_str(), name) == 0; });
+}
+
 bool Format::choose_codec(std::string_view start, bool at_end, oort::SourceHost host) const {
-  bool expects_header = name == "csv";
+  bool expects_header = is_any_of(name, {"csv"});
   if (file_type.empty() && name.empty()) {
     const std::optional<bool> json = is_json(start, at_end);
     if (!json) return false;

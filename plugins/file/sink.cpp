@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "format.hpp"
+
 namespace file {
 namespace {
 
@@ -15,15 +17,14 @@ std::chrono::milliseconds time_between_syncs(size_t waiting_messages) {
 }
 
 Framing framing_of(const Sink::Config& config) {
-  const bool is_delimited = config.format == "delimited" || config.format == "csv";
   if (config.file_type == "json") {
-    if (config.format != "json") throw oort::Error("fileType json needs the format json");
+    if (!is_any_of(config.format, {"json"}))
+      throw oort::Error("fileType json needs the format json");
     return Framing::json_array;
   }
-  if (is_delimited) return Framing::quoted_lines;
+  if (is_any_of(config.format, {"delimited", "csv"})) return Framing::quoted_lines;
   if (config.file_type == "csv") throw oort::Error("fileType csv needs the format delimited");
-  const bool is_lines =
-      config.format == "json" || config.format == "urlencoded" || config.format == "binary";
+  const bool is_lines = is_any_of(config.format, {"json", "urlencoded", "binary"});
   return is_lines ? Framing::lines : Framing::opaque;
 }
 

@@ -179,6 +179,11 @@ def test_another_encoding_is_named(oort, encoding):
     assert "UTF-8" in outcome.errors
 
 
+@pytest.mark.parametrize("name", ["csv", "CSV"])
+def test_the_format_csv_has_a_header(oort, name):
+    assert rows_of(oort, CLEAN, format=name) == ROWS
+
+
 def test_file_type_csv_has_no_header_unless_told(oort):
     assert rows_of(oort, "a,b\n1,2\n", fileType="csv") == [
         {"cols0": "a", "cols1": "b"},
