@@ -30,7 +30,7 @@ class Sink {
   Sink(Config config, oort::SinkHost host);
   ~Sink();
 
-  [[nodiscard]] static uint32_t flags() { return OORT_SINK_TAKES_ROWS; }
+  [[nodiscard]] static uint32_t flags() { return OORT_SINK_TAKES_ROWS | OORT_SINK_PATIENT; }
   /// The sources' room is the limit.
   [[nodiscard]] static uint32_t window() { return std::numeric_limits<uint32_t>::max(); }
   void connect();
