@@ -18,6 +18,8 @@ mosquitto* make_handle(const Session& session, void* owner) {
 const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
 std::string describe_status(int status) {
+  // EPROTO stands for any failure under TLS, and those of TLS itself have their own words.
+  if (status == MOSQ_ERR_ERRNO && errno == EPROTO) status = MOSQ_ERR_CONN_LOST;
   switch (status) {
     case MOSQ_ERR_CONN_LOST:
       return "the connection was closed";
@@ -138,7 +140,6 @@ void Client::on_connack(int reason, int flags, const mosquitto_property* propert
   mosquitto_property_read_byte(properties, MQTT_PROP_RETAIN_AVAILABLE, &welcome.retain_available,
                                false);
   welcome_ = welcome;
-  if (tls_) divert(static_cast<SSL*>(mosquitto_ssl_get(handle_.get())), *socket_);
 }
 
 template <class... Parameters, class... Arguments>
@@ -152,13 +153,15 @@ bool Client::read() {
   call(mosquitto_loop_read, 1);
   if (mosquitto_socket(handle_.get()) < 0) check(MOSQ_ERR_CONN_LOST);
   if (errno == EAGAIN) return false;
-  if (errno != 0 && handshake() != nullptr) check(MOSQ_ERR_ERRNO);  // The library overlooks it.
+  if (errno != 0 && handshake() != nullptr) {  // The library overlooks this.
+    throw oort::Error::from_errno("the TLS handshake was cut off", OORT_UNAVAILABLE);
+  }
   return true;
 }
 
 void Client::write() {
   if (!wants_to_write() || handshake() != nullptr) return;
-  if (!welcome_) version_in_doubt_ = true;
+  if (!welcome_ && !std::exchange(version_in_doubt_, true) && tls_) divert(tls_session(), *socket_);
   if (!holds_) {
     writing_ = true;
     call(mosquitto_loop_write, 1);
@@ -206,9 +209,11 @@ void Client::disconnect() {
   }
 }
 
+SSL* Client::tls_session() const { return static_cast<SSL*>(mosquitto_ssl_get(handle_.get())); }
+
 /// The TLS session while its handshake lasts, or else null.
 SSL* Client::handshake() const {
-  auto* session = welcome_ ? nullptr : static_cast<SSL*>(mosquitto_ssl_get(handle_.get()));
+  SSL* session = welcome_ ? nullptr : tls_session();
   return session != nullptr && SSL_is_init_finished(session) == 0 ? session : nullptr;
 }
 

@@ -96,6 +96,7 @@ class Client {
   void on_connack(int reason, int flags, const mosquitto_property* properties);
   template <class Body>
   static void relay(void* self, Body body) noexcept;
+  [[nodiscard]] SSL* tls_session() const;
   [[nodiscard]] SSL* handshake() const;
   /// Calls the library with its I/O buffered, and checks the result.
   template <class... Parameters, class... Arguments>

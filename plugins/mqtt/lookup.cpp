@@ -40,13 +40,13 @@ struct Lookup::Request {
 Lookup::Lookup(const std::string& host) : request_(std::make_unique<Request>(host)) {}
 
 Lookup::~Lookup() {
-  orphans().push_back(std::move(request_));
-  std::erase_if(orphans(), [](const auto& request) { return request->finished(); });
-}
-
-std::vector<std::unique_ptr<Lookup::Request>>& Lookup::orphans() {
-  static auto& all = *new std::vector<std::unique_ptr<Request>>;  // They may outlast all statics.
-  return all;
+  static std::vector<Request*> orphans;  // Not owned: one may still be running when statics end.
+  orphans.push_back(request_.release());
+  std::erase_if(orphans, [](Request* orphan) {
+    const bool finished = orphan->finished();
+    if (finished) delete orphan;
+    return finished;
+  });
 }
 
 bool Lookup::finished() const { return request_->finished(); }

@@ -9,6 +9,7 @@ namespace mqtt {
 /// Finds a host's addresses without blocking. A call of getaddrinfo cannot be given up, and so
 /// would hold up a stop for as long as the name servers are silent; this can be dropped at any
 /// time.
+/// Only for the loop's thread.
 class Lookup {
  public:
   explicit Lookup(const std::string& host);
@@ -22,9 +23,6 @@ class Lookup {
 
  private:
   struct Request;
-  /// Requests that were dropped before they finished. Only for the loop's thread.
-  static std::vector<std::unique_ptr<Request>>& orphans();
-
   std::unique_ptr<Request> request_;
 };
 

@@ -25,6 +25,8 @@ void Socket::check_connected() const {
   int cause = 0;
   size = sizeof cause;
   getsockopt(descriptor_, SOL_SOCKET, SO_ERROR, &cause, &size);
+  if (cause == ECONNRESET || cause == EPIPE)
+    return;  // It did, and the input may say what followed.
   // A refusal that came at once has been taken by the first write of the TLS handshake.
   throw oort::Error::unavailable(
       std::generic_category().message(cause != 0 ? cause : ECONNREFUSED));

@@ -15,15 +15,16 @@ namespace {
 using Certificate = Handle<X509, X509_free>;
 using Key = Handle<EVP_PKEY, EVP_PKEY_free>;
 
-std::string latest_error() {
-  const char* reason = ERR_reason_error_string(ERR_peek_last_error());
+std::string describe(unsigned long error) {
+  const char* reason = ERR_reason_error_string(error);
   return reason != nullptr ? reason : "unknown failure";
 }
 
 /// Failures here are worth another try, since a file may yet be put right.
 void require(bool success, std::string_view action) {
-  if (!success)
-    throw oort::Error::unavailable(fmt::format("cannot {}: {}", action, latest_error()));
+  if (success) return;
+  throw oort::Error::unavailable(
+      fmt::format("cannot {}: {}", action, describe(ERR_peek_last_error())));
 }
 
 /// PEM text that is given as a file or else in base64.
@@ -145,13 +146,13 @@ void Tls::observe(const SSL* session, int stage, int alert) {
   if ((stage & SSL_CB_ALERT) == 0 || alert >> 8 != SSL3_AL_FATAL) return;
   const long verdict = SSL_get_verify_result(session);
   if (stage == SSL_CB_READ_ALERT) {
-    self.failure_ = fmt::format("the broker refused TLS (alert {}: {})", alert & 0xFF,
-                                SSL_alert_desc_string_long(alert));
+    const int reason = SSL_AD_REASON_OFFSET + (alert & 0xFF);
+    self.failure_ = "the broker refused TLS: " + describe(ERR_PACK(ERR_LIB_SSL, 0, reason));
   } else if (verdict != X509_V_OK && SSL_get_verify_mode(session) != SSL_VERIFY_NONE) {
     self.failure_ = fmt::format("the broker's certificate is not trusted: {}",
                                 X509_verify_cert_error_string(verdict));
   } else {
-    self.failure_ = "TLS failed: " + latest_error();
+    self.failure_ = "TLS failed: " + describe(ERR_peek_last_error());
   }
 }
 
