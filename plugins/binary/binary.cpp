@@ -7,15 +7,21 @@ class BinaryCodec {
  public:
   struct Config {
     std::string file_type;
+    std::vector<std::string> declared_columns;
   };
   static constexpr auto settings =
       oort::settings(oort::optional("fileType", &Config::file_type,
-                                    "With lines, each line of a file is a message, not all of it"));
+                                    "With lines, each line of a file is a message, not all of it"),
+                     oort::optional("declaredColumns", &Config::declared_columns,
+                                    "Set by the host, from the schema"));
 
   BinaryCodec(const Config& config, oort::Host host)
       : by_lines_(config.file_type == "lines"),
         limit_(oort::max_message_bytes(host)),
-        lines_(host) {}
+        lines_(host) {
+    if (config.declared_columns.size() > 1)
+      throw oort::Error("the binary format gives one column, and more are declared");
+  }
 
   void split(oort::Split& split) {
     if (by_lines_) return lines_.split(split);

@@ -14,7 +14,8 @@ namespace oort {
 /// The number as a signed integer, if it is whole and fits.
 inline std::optional<int64_t> whole_number(const Value& value) {
   if (value.type == OORT_INT) return value.as.integer;
-  if (value.type != OORT_FLOAT || !(value.as.real >= -0x1p63 && value.as.real < 0x1p63)) return {};
+  const bool fits = value.type == OORT_FLOAT && value.as.real >= -0x1p63 && value.as.real < 0x1p63;
+  if (!fits) return {};
   const auto whole = static_cast<int64_t>(value.as.real);
   return static_cast<double>(whole) == value.as.real ? std::optional(whole) : std::nullopt;
 }
@@ -33,7 +34,7 @@ inline WideInteger widen(const Value& integer) {
 /// Exact, also between a float and an integer that no float can hold.
 inline std::partial_ordering compare_numbers(const Value& left, const Value& right) {
   if (left.type == OORT_INT && right.type == OORT_INT) return left.as.integer <=> right.as.integer;
-  if (const auto order = left.number() <=> right.number(); order != 0) return order;
+  if (const auto order = left.number() <=> right.number(); std::is_neq(order)) return order;
   if (left.type == OORT_FLOAT && right.type == OORT_FLOAT) return std::partial_ordering::equivalent;
   const auto exact = [](const Value& value) {
     return value.is_integer() ? detail::widen(value)
@@ -62,11 +63,12 @@ inline bool same(const Value& left, const Value& right) {
     const Member* beside = right.members().data();
     return std::ranges::all_of(left.members(), [&](const Member& member) {
       const Member& guess = *beside++;
-      const Value other = guess.name() == member.name() ? guess.content() : right.find(member.name());
+      const Value other =
+          guess.name() == member.name() ? guess.content() : right.find(member.name());
       return !other.is_missing() && same(member.value, other);
     });
   }
-  return compare(left, right) == 0;
+  return std::is_eq(compare(left, right));
 }
 
 /// Values that are the `same` have one hash.

@@ -73,8 +73,9 @@ class Link : public Host {
     checked([&](oort_error* error) {
       return loop_->share(abi(), &type, lend(key), &settings, &found, error);
     });
-    return {static_cast<Connection*>(found),
-            [link = *this](Connection* connection) { link.loop_->unshare(link.abi(), connection); }};
+    return {static_cast<Connection*>(found), [link = *this](Connection* connection) {
+              link.loop_->unshare(link.abi(), connection);
+            }};
   }
 
  private:

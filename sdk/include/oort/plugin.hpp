@@ -124,9 +124,9 @@ class Manifest {
 }  // namespace detail
 }  // namespace oort
 
-#define OORT_PLUGIN(name, version, ...)                                       \
-  extern "C" const oort_plugin* oort_plugin_entry() {                         \
-    static const oort::detail::Manifest manifest(name, version, __VA_ARGS__); \
-    return manifest.abi();                                                    \
-  }                                                                           \
+#define OORT_PLUGIN(name, version, ...)                                                      \
+  extern "C" __attribute__((visibility("default"))) const oort_plugin* oort_plugin_entry() { \
+    static const oort::detail::Manifest manifest(name, version, __VA_ARGS__);                \
+    return manifest.abi();                                                                   \
+  }                                                                                          \
   static_assert(true)

@@ -29,7 +29,9 @@ template <>
 struct SettingType<std::string> {
   static constexpr oort_setting_type id = OORT_SETTING_TEXT;
   static std::string read(const Value& value) { return std::string(value.text()); }
-  static Value show(const std::string& text) { return text.empty() ? Value() : Value::string(text); }
+  static Value show(const std::string& text) {
+    return text.empty() ? Value() : Value::string(text);
+  }
 };
 
 template <>

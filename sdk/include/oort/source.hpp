@@ -51,7 +51,8 @@ class SourceHost : public Link {
   }
 
   void use_codec(std::string_view name, const Value& settings) const {
-    checked([&](oort_error* error) { return table_->use_codec(abi(), lend(name), &settings, error); });
+    checked(
+        [&](oort_error* error) { return table_->use_codec(abi(), lend(name), &settings, error); });
   }
   /// `bytes` must lie in `arena()`.
   [[nodiscard]] oort_split split(std::string_view bytes, bool at_end) const {

@@ -13,13 +13,38 @@
 
 namespace oort {
 
+namespace detail {
+
+/// Readings mostly have a few decimals, and those print several times faster as integers. A float
+/// that is exactly the nearest to a decimal of at most 15 digits has no shorter form than that one.
+inline char* write_short_decimal(char* out, double number) {
+  constexpr uint32_t scale = 10'000;
+  const double size = std::abs(number);
+  const bool in_range = size > 0 && size < 1e11;
+  const auto scaled =
+      in_range ? static_cast<int64_t>(size * scale + 0.5) : 0;  // NOLINT(*-roundings)
+  if (!in_range || static_cast<double>(scaled) / scale != size) return nullptr;
+  if (number < 0) *out++ = '-';
+  out = std::to_chars(out, out + 12, scaled / scale).ptr;
+  auto fraction = static_cast<uint32_t>(scaled % scale);
+  if (fraction != 0) *out++ = '.';
+  for (; fraction != 0; fraction = fraction % (scale / 10) * 10)
+    *out++ = static_cast<char>('0' + fraction / (scale / 10));
+  return out;
+}
+
+}  // namespace detail
+
 /// In plain decimal, with the fewest digits that read back as the same number.
 inline void write_number(Writer& out, const Value& number) {
   constexpr size_t longest = 330;  // The smallest double, written out.
   char* start = out.reserve(longest);
   char* limit = start + longest;
   if (number.type == OORT_FLOAT) {
-    out.advance_to(std::to_chars(start, limit, number.as.real, std::chars_format::fixed).ptr);
+    const char* end = detail::write_short_decimal(start, number.as.real);
+    out.advance_to(end != nullptr
+                       ? end
+                       : std::to_chars(start, limit, number.as.real, std::chars_format::fixed).ptr);
   } else if (number.type == OORT_INT) {
     out.advance_to(std::to_chars(start, limit, number.as.integer).ptr);
   } else {

@@ -102,7 +102,8 @@ class Value : public oort_value {
 
 struct Member : oort_member {
   constexpr Member() : oort_member{} {}
-  constexpr Member(std::string_view name, const Value& content) : oort_member{lend(name), content} {}
+  constexpr Member(std::string_view name, const Value& content)
+      : oort_member{lend(name), content} {}
 
   [[nodiscard]] constexpr std::string_view name() const { return view(key); }
   [[nodiscard]] constexpr Value content() const { return value; }

@@ -24,7 +24,8 @@ typedef struct oort_signature {
   const char* parameters; /* For people, as in "x[, digits]". */
   const char* example;    /* A call in SQL. */
   const char* input;      /* The rows that the example reads, as a JSON array, or NULL. */
-  /* What it gives, as JSON: an array of the results if there are several rows. NULL if it varies. */
+  /* What it gives, as JSON: an array of the results if there are several rows. NULL if it varies.
+   */
   const char* result;
   uint32_t min_arguments;
   uint32_t max_arguments; /* Or OORT_ANY_NUMBER. */

@@ -20,7 +20,11 @@ typedef struct oort_host {
    *                              outlasts the process.
    *   "rule"             STRING  The rule that the instance serves, unless rules share it.
    *   "instance"         STRING  Tells it from the node's other instances, across restarts.
-   *   "maxMessageBytes"  INT     The largest message that a source should take in. */
+   *   "dataFolder"       STRING  MISSING if there is none.
+   *   "maxMessageBytes"  INT     The largest message that a source should take in.
+   *   "endsWithInput"    BOOL    The process ends once its sources have.
+   *   "wanted"           BOOL    Of a source, once any sink has connected: a running rule reads it.
+   *   "finished"         BOOL    Of a sink: its rule's input has ended, and all was delivered. */
   oort_value (*property)(const struct oort_host* host, const char* name);
 } oort_host;
 

@@ -38,7 +38,8 @@ typedef struct oort_loop {
   void (*event_watch)(oort_event* event, int descriptor, uint32_t interest);
 
   /* Runs `work` on a thread where it may block, and then `done` on the loop. The host does not
-   * disconnect or destroy the instance in between, and sets no deadline. */
+   * disconnect or destroy the instance in between, and sets no deadline. `disconnect` may use it
+   * to close gracefully. */
   void (*offload)(const oort_host* host, void (*work)(void* context), void (*done)(void* context),
                   void* context);
 

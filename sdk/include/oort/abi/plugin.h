@@ -21,12 +21,13 @@ typedef struct oort_component {
   const oort_interface* interfaces;
   size_t interface_count;
 
-  /* [any] Makes an instance. It checks the settings and does no I/O, since the host also calls it
-   * to validate a rule. `settings` has a value for each declared setting, in order; one with no
-   * default that the user left out is MISSING. `host` stays valid until destroy returns. */
+  /* [any], but [loop] for a source or sink. Makes an instance. It checks the settings and does no
+   * I/O, since the host also calls it to validate a rule. `settings` has a value for each declared
+   * setting, in order; one with no default that the user left out is MISSING. `host` stays valid
+   * until destroy returns. */
   oort_status (*create)(const oort_host* host, const oort_value* settings, void** instance,
                         oort_error* error);
-  /* [any] A source or sink is disconnected first. */
+  /* On the threads of `create`. A source or sink is disconnected first. */
   void (*destroy)(void* instance);
 } oort_component;
 

@@ -21,7 +21,8 @@ enum {
   /* Part of the address. It tells two sinks of a rule apart when the rule is edited. */
   OORT_SETTING_ADDRESS = 4,
   /* A sink's setting that may differ for each message: see oort_outgoing.settings. The first
-   * such setting is the one that `resendDestination` replaces. */
+   * such setting is the one that `resendDestination` replaces. Its text, or that of an object's
+   * members, may be a template; `create` sees the template itself. */
   OORT_SETTING_PER_MESSAGE = 8
 };
 

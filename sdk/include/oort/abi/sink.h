@@ -12,7 +12,9 @@ enum {
   /* It reads `data`, and the host encodes nothing. */
   OORT_SINK_TAKES_ROWS = 1,
   /* It appends payloads to one byte stream, so each comes with its framing, such as a newline. */
-  OORT_SINK_APPENDS = 2
+  OORT_SINK_APPENDS = 2,
+  /* It always answers in the end, so the host sets no deadline. */
+  OORT_SINK_PATIENT = 4
 };
 
 /* The same at every resend of a message, and never given to another. */

@@ -47,7 +47,8 @@ typedef struct oort_input {
 typedef struct oort_source_host {
   /* Memory for the next `push`. It is the same arena until then, and the host's afterwards. */
   oort_arena* (*arena)(const oort_host* host);
-  /* Always takes the input, which may be empty. If it returns false, wait for `resume`. */
+  /* Takes the input, which may be empty, even if it returns false: then wait for `resume`. Once the
+   * link is down or the host is stopping it, input may be discarded, and is never reported done. */
   bool (*push)(const oort_host* host, const oort_input* input);
   /* No more input will come. `done` still follows for what was pushed. */
   void (*end)(const oort_host* host);

@@ -9,14 +9,14 @@ typedef uint16_t oort_type;
 enum {
   OORT_MISSING = 0, /* A field that is absent. It reads as NULL. Zeroed memory is MISSING. */
   OORT_NULL = 1,
-  OORT_BOOL = 2,   /* as.integer is 0 or 1. */
-  OORT_INT = 3,    /* as.integer. */
-  OORT_UINT = 4,   /* as.large. Only for numbers above INT64_MAX. */
-  OORT_FLOAT = 5,  /* as.real. */
-  OORT_TIME = 6,   /* as.integer is µs since 1970; (int32_t)size is the UTC offset in seconds. */
-  OORT_STRING = 7, /* `size` bytes of valid UTF-8 at as.bytes. */
-  OORT_BYTES = 8,  /* `size` bytes at as.bytes. */
-  OORT_ARRAY = 9,  /* `size` values at as.items. */
+  OORT_BOOL = 2,    /* as.integer is 0 or 1. */
+  OORT_INT = 3,     /* as.integer. */
+  OORT_UINT = 4,    /* as.large. Only for numbers above INT64_MAX. */
+  OORT_FLOAT = 5,   /* as.real. */
+  OORT_TIME = 6,    /* as.integer is µs since 1970; (int32_t)size is the UTC offset in seconds. */
+  OORT_STRING = 7,  /* `size` bytes of valid UTF-8 at as.bytes. */
+  OORT_BYTES = 8,   /* `size` bytes at as.bytes. */
+  OORT_ARRAY = 9,   /* `size` values at as.items. */
   OORT_OBJECT = 10, /* `size` members at as.members, in order, with distinct keys. */
   OORT_ERROR = 11   /* Stands in for a value that could not be had. The reason is a STRING's. */
 };
