@@ -1,0 +1,119 @@
+// SQLite, with RAII and exceptions. An Error with OORT_INVALID means that the file is damaged; with
+// OORT_UNAVAILABLE, that the same call may work later.
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "oort/error.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace oort::store {
+
+/// The version of everything in a data folder. docs/storage.md describes it.
+inline constexpr int format_version = 1;
+
+/// A later Oort wrote the file. Unlike damage, this must stop the program rather than be repaired.
+class NewerFormat : public std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+class Statement {
+ public:
+  /// Starts it afresh with these parameters: integers, and bytes that must last until it is done.
+  template <class... Parameters>
+  Statement& with(const Parameters&... parameters) {
+    reset();
+    [[maybe_unused]] int index = 0;
+    (bind(++index, parameters), ...);
+    return *this;
+  }
+
+  /// Moves to the next row, or runs a statement that has none. False once it is done.
+  bool step();
+
+  [[nodiscard]] uint64_t number(int column) const;
+  /// Valid until the next step.
+  [[nodiscard]] std::string_view bytes(int column) const;
+
+ private:
+  friend class Database;
+  struct Finalize {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  void reset();
+  void bind(int index, uint64_t number);
+  void bind(int index, std::string_view bytes);
+
+  std::unique_ptr<sqlite3_stmt, Finalize> statement_;
+};
+
+/// One of Oort's own files, open in this process alone.
+class Database {
+ public:
+  /// Opens a file that exists. Throws NewerFormat if it is of one.
+  explicit Database(const std::filesystem::path& file);
+  /// Also creates it, in WAL mode, with the tables of `schema`, if it has none.
+  Database(const std::filesystem::path& file, const char* schema);
+
+  /// As the constructor, but sets a damaged file aside and starts another. `read` is given the
+  /// database, and may be called a second time.
+  template <class Read>
+  static Database open_or_replace(const std::filesystem::path& file, const char* schema,
+                                  Read read) {
+    try {
+      Database database(file, schema);
+      read(database);
+      return database;
+    } catch (const Error& error) {
+      if (error.status() != OORT_INVALID) throw;
+      set_aside(file, error);
+    }
+    return {file, schema};
+  }
+
+  void execute(const char* sql);
+  [[nodiscard]] Statement prepare(const char* sql);
+
+  /// Commits if `body` returns, and rolls back if anything throws.
+  template <class Body>
+  void transaction(Body body) {
+    execute("BEGIN");
+    try {
+      body();
+      execute("COMMIT");
+    } catch (...) {
+      roll_back();
+      throw;
+    }
+  }
+
+  /// The file is about to be removed, so closing need not write to it.
+  void abandon();
+
+ private:
+  struct Close {
+    void operator()(sqlite3* database) const;
+  };
+
+  void open(const std::filesystem::path& file, int flags);
+  [[nodiscard]] uint64_t pragma(const std::string& name);
+  void roll_back();
+  static void set_aside(const std::filesystem::path& file, const Error& damage);
+
+  std::unique_ptr<sqlite3, Close> database_;
+};
+
+/// Removes a database and its write-ahead log, if they are there.
+void remove_database(const std::filesystem::path& file);
+
+/// Makes the names in a folder as durable as their content.
+void sync_folder(const std::filesystem::path& folder);
+
+}  // namespace oort::store
