@@ -92,6 +92,13 @@ class Oort:
         self._started.append(Running(process, log))
         return self._started[-1]
 
+    def cache(self) -> list[Json]:
+        """What `oort cache list` says of each sink."""
+        result = self.call("cache", "list", "--json", "--data", self.data)
+        if result.returncode != 0:
+            raise RuntimeError(result.stderr)
+        return list(json.loads(result.stdout))
+
     def close(self) -> None:
         for running in self._started:
             running.kill()

@@ -1,0 +1,10 @@
+foreach(name sql graph template)
+  # Without libFuzzer they are still compiled, so that they cannot rot.
+  if(OORT_FUZZ)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+  endif()
+  target_link_libraries(${name}_fuzzer PRIVATE oort_trial oort_template)
+endforeach()
