@@ -156,8 +156,7 @@ void RunningRule::conclude(const std::shared_ptr<Run>& run) {
     if (!receipt) receipt = cache::holding(cache::Patience::waits);
     if (checkpoints_) receipt = checkpoints_->receipt_for_results(std::move(receipt));
     for (size_t sink = 0; sink < sinks_.size(); ++sink) {
-      if (!run->results[sink].empty())
-        sinks_[sink]->outbox().append(run->results[sink], run, receipt);
+      if (!run->results[sink].empty()) hand_over(run, sink, receipt);
     }
   }
 
@@ -180,6 +179,16 @@ void RunningRule::conclude(const std::shared_ptr<Run>& run) {
         std::chrono::milliseconds(std::min<int64_t>(*deadline - services_.loop.wall_time(), 1000));
     timer_.by(services_.loop.now() + wait);
   }
+}
+
+void RunningRule::hand_over(const std::shared_ptr<Run>& run, size_t sink, const cache::Receipt& receipt) {
+  const std::span<const ResultRow> results = run->results[sink];
+  if (results.size() * 4 > run->job.stimulus.rows.count) return sinks_[sink]->outbox().append(results, run, receipt);
+  // A few results are copied, so that the next input can have this one's memory while it is hot.
+  const auto memory = std::make_shared<OwnedArena>(results.size() * 256);
+  const auto copies = memory->get().copy(results);
+  for (ResultRow& each : copies) each.row = memory->get().clone(each.row);
+  sinks_[sink]->outbox().append(copies, memory, receipt);
 }
 
 void RunningRule::stop() {

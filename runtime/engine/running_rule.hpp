@@ -53,6 +53,7 @@ class RunningRule {
   void run_next();
   void compute(Run& run);
   void conclude(const std::shared_ptr<Run>& run);
+  void hand_over(const std::shared_ptr<Run>& run, size_t sink, const cache::Receipt& receipt);
   void on_timer();
   void wind_down();
 

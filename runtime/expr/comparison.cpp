@@ -13,12 +13,12 @@ namespace {
 using sql::Kind;
 
 template <Kind kind>
-constexpr bool holds(std::partial_ordering order) {
-  if (kind == Kind::equal) return order == 0;
-  if (kind == Kind::not_equal) return order != 0;
-  if (kind == Kind::less) return order < 0;
-  if (kind == Kind::less_equal) return order <= 0;
-  return kind == Kind::greater ? order > 0 : order >= 0;
+constexpr bool holds(bool is_less, bool is_greater) {
+  if (kind == Kind::equal) return is_less == is_greater;
+  if (kind == Kind::not_equal) return is_less != is_greater;
+  if (kind == Kind::less) return is_less;
+  if (kind == Kind::less_equal) return !is_greater;
+  return kind == Kind::greater ? is_greater : !is_less;
 }
 
 template <Kind kind>
@@ -34,13 +34,16 @@ Value test_others(const Value& left, const Value& right, const TimeZone& zone, A
   if (left.is_bool() && kind != Kind::equal && kind != Kind::not_equal) {
     return Value::error("booleans have no order");
   }
-  return Value::boolean(holds<kind>(order));
+  return Value::boolean(holds<kind>(std::is_lt(order), std::is_gt(order)));
 }
 
 template <Kind kind>
 Value test(const Value& left, const Value& right, const TimeZone& zone, Arena arena) {
   if (left.is_number() && right.is_number()) [[likely]] {
-    return Value::boolean(holds<kind>(compare_numbers(left, right)));
+    // Numbers that differ as floats need no closer look, and no branch that the data decides.
+    const bool is_less = left.number() < right.number();
+    const bool is_greater = left.number() > right.number();
+    if (is_less != is_greater) return Value::boolean(holds<kind>(is_less, is_greater));
   }
   return test_others<kind>(left, right, zone, arena);
 }
