@@ -26,6 +26,7 @@ struct Config {
 
   std::string delimiter;
   std::vector<std::string> columns;
+  std::vector<std::string> declared_columns;
   std::optional<bool> has_header;
   bool expect_header = false;
   std::string column_prefix = "col";
@@ -40,6 +41,8 @@ constexpr auto settings = oort::settings(
                    "Between cells. By default a comma, or in a file also a semicolon or tab"),
     oort::optional("columns", &Config::columns, "The names of the columns, in order")
         .also("fields"),
+    oort::optional("declaredColumns", &Config::declared_columns,
+                   "Set by the host, from the schema"),
     oort::optional("hasHeader", &Config::has_header, "A line of column names comes first"),
     oort::optional("expectHeader", &Config::expect_header,
                    "Without hasHeader and columns, read a header, and stop if it looks like data"),

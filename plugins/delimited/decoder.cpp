@@ -3,6 +3,28 @@
 #include <simdjson.h>
 
 namespace delimited {
+namespace {
+
+bool is_numbered(std::string_view name, std::string_view prefix) {
+  return name.starts_with(prefix) && name.size() > prefix.size() &&
+         name.find_first_not_of("0123456789", prefix.size()) == std::string_view::npos;
+}
+
+/// A schema with a name such as col2 picks its cells by number, not by its own order.
+std::span<const std::string> column_names(const Config& config) {
+  const bool picks_by_number = std::ranges::any_of(config.declared_columns, [&](const auto& name) {
+    return is_numbered(name, "col") || is_numbered(name, "cols") ||
+           is_numbered(name, config.column_prefix);
+  });
+  return config.columns.empty() && !picks_by_number ? config.declared_columns : config.columns;
+}
+
+}  // namespace
+
+Decoder::Decoder(const Config& config)
+    : config_(config),
+      names_(column_names(config)),
+      syntax_{{config.delimiter_or_comma()}, UINT32_MAX} {}
 
 void Decoder::begin_batch(const oort::Rows& rows) {
   if (fields_.empty()) {
@@ -55,11 +77,11 @@ void Decoder::add_column(oort::Arena arena) {
   std::string_view name;
   if (!layout_.header.empty()) {
     name = layout_.header[place].text();
-  } else if (place < config_.columns.size()) {
-    name = arena.copy(config_.columns[place]);
+  } else if (place < names_.size()) {
+    name = arena.copy(names_[place]);
   } else {
     std::string numbered = config_.numbered_column(place);
-    while (std::ranges::count(config_.columns, numbered) > 0) numbered += "_2";
+    while (std::ranges::count(names_, numbered) > 0) numbered += "_2";
     name = arena.copy(numbered);
   }
   const auto field = fields_.find(name);

@@ -15,8 +15,7 @@ namespace delimited {
 class Decoder {
  public:
   /// `config` must outlive it.
-  explicit Decoder(const Config& config)
-      : config_(config), syntax_{{config.delimiter_or_comma()}, UINT32_MAX} {}
+  explicit Decoder(const Config& config);
 
   void begin_batch(const oort::Rows& rows);
   void decode(std::string_view payload, oort::Rows& rows);
@@ -35,6 +34,7 @@ class Decoder {
   [[nodiscard]] oort::Error ragged(std::string_view record) const;
 
   const Config& config_;
+  std::span<const std::string> names_;  // Of the columns, where there is no header.
   Syntax syntax_;
   std::unordered_map<std::string_view, const oort_field*> fields_;
 

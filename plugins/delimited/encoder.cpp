@@ -24,6 +24,14 @@ bool needs_quotes(std::string_view text, std::string_view delimiter) {
          });
 }
 
+/// A batch of results is an array of arrays of rows.
+void gather_rows(const Value& item, std::vector<Value>& rows) {
+  if (item.is_object()) return rows.push_back(item);
+  if (!item.is_array())
+    throw oort::Error("expected a row, but found " + std::string(item.type_name()));
+  for (const Value& part : item.items()) gather_rows(part, rows);
+}
+
 }  // namespace
 
 Encoder::Encoder(const Config& config) : config_(config), delimiter_(config.delimiter_or_comma()) {
@@ -31,17 +39,14 @@ Encoder::Encoder(const Config& config) : config_(config), delimiter_(config.deli
 }
 
 void Encoder::encode(const Value& item, bool framed, oort::Writer& out) {
-  const std::span<const Value> rows = item.is_array() ? item.items() : std::span(&item, 1);
-  for (const Value& row : rows) {
-    if (!row.is_object())
-      throw oort::Error("expected a row, but found " + std::string(row.type_name()));
-  }
-  if (config_.columns.empty()) add_columns(rows, framed);
+  rows_.clear();
+  gather_rows(item, rows_);
+  if (config_.columns.empty()) add_columns(rows_, framed);
   if (config_.has_header == true && header_.empty() && !names_.empty()) write_header(framed);
-  if (rows.empty()) return;
+  if (rows_.empty()) return;
 
   if (!framed) out.append(header_);
-  for (const Value& row : rows) write_row(row, framed, out);
+  for (const Value& row : rows_) write_row(row, framed, out);
   if (!framed) out.truncate(out.size() - 1);
 }
 

@@ -36,6 +36,7 @@ class Encoder {
   std::vector<std::string> names_;
   std::map<std::string, size_t, std::less<>> columns_;
   std::vector<size_t> last_columns_;  // Of each member of the last row.
+  std::vector<oort::Value> rows_;
   std::vector<oort::Value> cells_;
   std::string header_;
   oort::OwnedArena scratch_;

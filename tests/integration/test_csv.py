@@ -214,3 +214,17 @@ def test_a_long_file_with_line_breaks_in_cells(oort):
     outcome = read(oort, text + "ragged\n", "SELECT x, note FROM s")
     assert outcome.rows == [{"x": n + 0.5, "note": f"a\n{n}"} for n in range(30_000)]
     assert outcome.bad_lines == [60_002]
+
+
+@pytest.mark.parametrize(
+    ("schema", "settings", "row"),
+    [
+        ("a BIGINT, b STRING", {}, {"a": 1, "b": "2.50"}),
+        ("a FLOAT, b STRING", {"columns": '["b", "a"]'}, {"a": 2.5, "b": "1"}),
+        ("col1 STRING", {}, {"col1": "2.50"}),
+        ("cols1 STRING", {"fileType": "csv"}, {"cols1": "2.50"}),
+    ],
+)
+def test_a_schema_names_cells_that_have_no_other_name(oort, schema, settings, row):
+    sql = f'CREATE STREAM s ({schema}) WITH (FORMAT="delimited"); SELECT * FROM s'
+    assert rows_of(oort, "1,2.50\n", sql, hasHeader="false", **settings) == [row]

@@ -69,3 +69,8 @@ def test_a_quote_left_open_by_a_crash_does_not_swallow_the_next_row(oort):
     (oort.folder / "out").write_text('a,b\n1,"cut\nhe')
     written = write(oort, [{"a": 2, "b": "x"}])
     assert list(csv.reader(io.StringIO(written)))[-1] == ["2", "x"]
+
+
+def test_a_batch_is_a_line_for_each_row(oort):
+    rows = [{"a": number} for number in range(4)]
+    assert write(oort, rows, sendSingle=False, batchSize=2) == "a\n0\n1\n2\n3\n"
