@@ -7,6 +7,7 @@
 
 #include "../json/writer.hpp"
 #include "oort/codec.hpp"
+#include "oort/text.hpp"
 
 namespace {
 
@@ -30,7 +31,20 @@ std::string escape(std::string_view text) {
   return boost::urls::encode(text, boost::urls::unreserved_chars, form_encoding());
 }
 
-/// An HTML form. Values are text, and a repeated key stands for an array.
+bool is_declared_number(std::string_view name, const oort::Rows& rows) {
+  return std::ranges::any_of(rows.fields(), [&](const oort_field& field) {
+    return (field.declared == OORT_INT || field.declared == OORT_FLOAT) &&
+           oort::view(field.name) == name;
+  });
+}
+
+/// What is no number stays text, for the host to refuse.
+Value as_number(std::string_view text) {
+  return text.empty() ? Value::null() : oort::parse_number(text).value_or(Value::string(text));
+}
+
+/// An HTML form. Values are text unless declared as numbers, and a repeated key stands for an
+/// array.
 class UrlencodedCodec {
  public:
   explicit UrlencodedCodec(oort::Host host) : lines_(host) {}
@@ -49,7 +63,9 @@ class UrlencodedCodec {
       const std::string_view text = pair.substr(std::min(name.size() + 1, pair.size()));
       const auto [entry, is_new] = values.try_emplace(unescape(name, arena));
       if (is_new) members.emplace_back(entry->first, Value());
-      entry->second.push_back(Value::string(unescape(text, arena)));
+      const std::string_view plain = unescape(text, arena);
+      entry->second.push_back(is_declared_number(entry->first, rows) ? as_number(plain)
+                                                                     : Value::string(plain));
     }
     for (oort::Member& member : members) {
       const std::vector<Value>& given = values[member.name()];

@@ -94,3 +94,12 @@ def test_delimited_messages_keep_each_cell_in_its_place(oort):
 def test_each_delimited_message_may_have_a_header(oort):
     sent = relay(oort, [{"b": 1, "a": 2}] * 2, 2, format="delimited", hasHeader=True)
     assert sent == ["a,b\n2,1"] * 2
+
+
+def test_a_form_has_numbers_where_they_are_declared(oort):
+    sql = (
+        'CREATE STREAM s (n BIGINT, t FLOAT, id STRING) WITH (FORMAT="urlencoded"); SELECT * FROM s'
+    )
+    outcome = read(oort, "n=-3&t=21.5&id=1.50\nn=many\nn=&t=2&id=\n", sql)
+    assert outcome.rows == [{"n": -3, "t": 21.5, "id": "1.50"}, {"n": None, "t": 2, "id": ""}]
+    assert outcome.bad_lines == [2]
