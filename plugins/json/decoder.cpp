@@ -28,6 +28,11 @@ void Decoder::begin_batch(const oort::Rows& rows) {
 }
 
 void Decoder::decode(std::string_view payload, oort::Rows& rows) {
+  if (const auto object = runs_.next(rows.remaining_messages())) return add_row(*object, rows);
+  decode_alone(payload, rows);
+}
+
+void Decoder::decode_alone(std::string_view payload, oort::Rows& rows) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (payload.starts_with(byte_order_mark)) payload.remove_prefix(byte_order_mark.size());
   const simdjson::error_code error = parser_.parse(payload);

@@ -6,6 +6,7 @@
 #include "keys.hpp"
 #include "oort/codec.hpp"
 #include "parser.hpp"
+#include "run_parser.hpp"
 
 namespace json {
 
@@ -17,6 +18,7 @@ class Decoder {
   void decode(std::string_view payload, oort::Rows& rows);
 
  private:
+  void decode_alone(std::string_view payload, oort::Rows& rows);
   void decode_each_value(std::string_view line, oort::Rows& rows);
   void add_rows(simdjson::dom::element root, oort::Rows& rows);
   void add_row(simdjson::dom::object object, oort::Rows& rows);
@@ -28,6 +30,7 @@ class Decoder {
   /// At depth 0 it also sets the fields of `row`.
   oort::Value convert_object(simdjson::dom::object object, size_t depth, oort::Rows* row);
 
+  RunParser runs_;
   Parser parser_;
   std::vector<std::unique_ptr<Keys>> keys_;  // By depth.
   std::span<const oort_field> fields_;

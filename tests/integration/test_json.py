@@ -169,3 +169,30 @@ def test_utf16_is_named(oort):
     outcome = read(oort, '{"a":1}\n'.encode("utf-16"))
     assert outcome.status != 0
     assert "UTF-16" in outcome.errors
+
+
+ODD_LINES = {
+    "two objects": ('{"a":-1} {"a":-2}', [{"a": -1}, {"a": -2}]),
+    "huge integer": (json.dumps({"a": 2**64 + 1}), [{"a": 2**64}]),
+    "large": (json.dumps({"a": "x" * 20000}), [{"a": "x" * 20000}]),
+    "array": ('[{"a":-1}]', [{"a": -1}]),
+    "open object": ('{"a":{"b":1}', []),
+    "open string": ('{"a":"}', []),
+    "spare bracket": ('{"a":1}}', []),
+    "bad word": ('{"a":nul}', []),
+    "too deep": ('{"a":' * 130 + "1" + "}" * 130, []),
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("kind", ODD_LINES)
+def test_an_odd_line_among_many_leaves_its_neighbours_alone(oort, kind, line_end):
+    odd_line, odd_rows = ODD_LINES[kind]
+    places = [3, 4, 900, 4000, 4999, 5000]
+    lines, rows = [], []
+    for number in range(1, 5001):
+        lines.append(odd_line if number in places else json.dumps({"a": number}))
+        rows += odd_rows if number in places else [{"a": number}]
+    outcome = read(oort, line_end.join(lines) + line_end)
+    assert outcome.rows == rows
+    assert outcome.bad_lines == ([] if odd_rows else places)

@@ -32,6 +32,10 @@ class Rows {
   [[nodiscard]] Value layout() const { return messages_->layout; }
   /// Where the message at hand starts in a text file, or else 0.
   [[nodiscard]] uint64_t line() const { return messages_->items[message_].line; }
+  /// The message at hand, and those after it in the batch.
+  [[nodiscard]] std::span<const oort_message> remaining_messages() const {
+    return std::span(messages_->items, messages_->count).subspan(message_);
+  }
 
   [[nodiscard]] Arena arena() const { return Arena(rows_->arena); }
   /// The fields that rules read. Unless `whole`, the others need no decoding.
