@@ -50,9 +50,10 @@ bool RunParser::begin_run(std::span<const oort_message> messages) {
   }
   if (count < 2) return false;
 
-  // simdjson counts the document as a level. It starts no thread for a stream of one batch.
+  // simdjson counts the document as a level.
   if (parser_.capacity() == 0 && parser_.allocate(most_run_bytes, OORT_MAX_NESTING + 1))
     return false;
+  parser_.threaded = false;
   if (parser_.parse_many(start, size, most_run_bytes).get(stream_)) return false;
   document_ = stream_.begin();
   remaining_ = count;
