@@ -1,5 +1,7 @@
 #include "base/document.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include <fstream>
 #include <sstream>
 #include <vector>
@@ -19,16 +21,19 @@ std::string read_file(const std::filesystem::path& file) {
 }
 
 OwnedValue read_document(const std::filesystem::path& file) {
-  const std::string text = read_file(file);
+  const std::string text = absl::StrReplaceAll(read_file(file), {{"\r\n", "\n"}, {"\r", "\n"}});
   return within(file.string(), [&] {
     if (!is_utf8(text)) fail("the file is not UTF-8; save it with that encoding");
-    return lower_case(file.extension().string()) == ".json" ? parse_json(text) : parse_yaml(text);
+    return lower_case(file.extension().string()) == ".json"
+               ? parse_json(text, JsonStyle::as_people_type)
+               : parse_yaml(text);
   });
 }
 
 Properties::Properties(const Value& object) {
   if (object.is_null()) return;
-  if (!object.is_object()) fail("expected names with values, not {}", object.type_name());
+  if (!object.is_object())
+    fail("expected names with values, not {}; in YAML, check the indentation", object.type_name());
   object_.assign(object);
 }
 

@@ -9,8 +9,13 @@
 
 namespace oort {
 
-/// These throw an Error that names the line.
-OwnedValue parse_json(std::string_view text);
+enum class JsonStyle {
+  strict,
+  as_people_type  // With comments and trailing commas.
+};
+
+/// These throw an Error that names the line. A key that is given twice is a mistake.
+OwnedValue parse_json(std::string_view text, JsonStyle style = JsonStyle::strict);
 OwnedValue parse_yaml(std::string_view text);
 
 /// JSON if the name ends in .json, and otherwise YAML.

@@ -104,6 +104,16 @@ void add_setting_names(std::span<const oort_setting> declared, std::vector<std::
   }
 }
 
+void warn_of_unknown_keys(std::string_view owner, const Properties& section,
+                          std::span<const std::string> known) {
+  for (const Member& member : section.object().members()) {
+    if (std::ranges::none_of(
+            known, [&](const auto& name) { return equals_ignoring_case(name, member.name()); })) {
+      log::warning("{}: ignoring {}{}", owner, member.name(), suggestion(member.name(), known));
+    }
+  }
+}
+
 void warn_of_slips(std::string_view owner, const Properties& properties,
                    std::span<const std::string> known) {
   for (const Member& member : properties.object().members()) {

@@ -23,6 +23,10 @@ typename T::Config configure(const Properties& properties) {
 /// Appends each name and alias.
 void add_setting_names(std::span<const oort_setting> declared, std::vector<std::string>& names);
 
+/// Logs each key of `section` that is not `known`.
+void warn_of_unknown_keys(std::string_view owner, const Properties& section,
+                          std::span<const std::string> known);
+
 /// Unknown properties are allowed, as eKuiper allows them; one that looks like a slip is logged.
 void warn_of_slips(std::string_view owner, const Properties& properties,
                    std::span<const std::string> known);

@@ -1,5 +1,6 @@
 #include <yaml-cpp/yaml.h>
 
+#include <regex>
 #include <set>
 #include <vector>
 
@@ -14,13 +15,17 @@ namespace {
 /// Bounds the work that aliases of aliases can ask for.
 constexpr size_t most_values = 5'000'000;
 
-/// Digits with a leading zero stay text, so that a password or a serial number is not altered.
+/// Only what JSON would call a number is one, so that 007, +47 and a long serial are not altered.
 Value from_plain_scalar(const std::string& text, Arena arena) {
   if (equals_ignoring_case(text, "true")) return Value::boolean(true);
   if (equals_ignoring_case(text, "false")) return Value::boolean(false);
-  const bool padded = text.size() > 1 && text[0] == '0' && text[1] != '.';
-  const auto number = parse_number(text, OORT_VALUE_UNDECLARED);
-  return number && !padded ? *number : arena.string(text);
+  static const std::regex plain_number(
+      R"(-?(0|[1-9][0-9]{0,19})(\.[0-9]{1,40})?([eE][-+]?[0-9]{1,3})?)");
+  const auto number = std::regex_match(text, plain_number)
+                          ? parse_number(text, OORT_VALUE_UNDECLARED)
+                          : std::nullopt;
+  const bool is_rounded = number && !number->is_integer() && text.find_first_of(".eE") == text.npos;
+  return number && !is_rounded ? *number : arena.string(text);
 }
 
 class Converter {
@@ -52,8 +57,9 @@ class Converter {
         fail("line {}: put quotes around text that starts with {{", line);
       const std::string_view key = arena_.get().copy(std::string_view(entry.first.Scalar()));
       const Value value = convert(entry.second, depth + 1);
-      if (key == "<<" && value.is_object()) {
-        merged.push_back(value);
+      const auto bases = value.is_array() ? value.items() : std::span(&value, 1);
+      if (key == "<<" && std::ranges::all_of(bases, &Value::is_object)) {
+        merged.insert(merged.end(), bases.begin(), bases.end());
       } else if (seen.insert(key).second) {
         members.emplace_back(key, value);
       } else {
@@ -84,7 +90,12 @@ OwnedValue parse_yaml(std::string_view text) {
     }
     return OwnedValue(documents.empty() ? Value::null() : Converter().convert(documents[0], 0));
   } catch (const YAML::Exception& error) {
-    fail("line {}: this is not valid YAML: {}", error.mark.line + 1, error.msg);
+    const bool has_tab = text.find("\n\t") != text.npos || text.find(" \t") != text.npos;
+    const bool has_odd_space = text.find("\u00A0") != text.npos;
+    fail("line {}: this is not valid YAML: {}{}", error.mark.line + 1, error.msg,
+         has_tab         ? "; indent with spaces, not tabs"
+         : has_odd_space ? "; the file has a no-break space (U+00A0)"
+                         : "");
   }
 }
 

@@ -1,7 +1,6 @@
 #include "config/configuration.hpp"
 
 #include "base/fail.hpp"
-#include "base/log.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "cache/settings.hpp"
@@ -27,16 +26,6 @@ Properties section(const Properties& document, const std::string& name) {
 
 Properties embedded_object(const Value& value) {
   return value.is_string() ? Properties(*parse_json(value.text())) : Properties(value);
-}
-
-void warn_of_unknown_keys(std::string_view owner, const Properties& section,
-                          std::span<const std::string> known) {
-  for (const Member& member : section.object().members()) {
-    if (std::ranges::none_of(
-            known, [&](const auto& name) { return equals_ignoring_case(name, member.name()); })) {
-      log::warning("{}: ignoring {}{}", owner, member.name(), suggestion(member.name(), known));
-    }
-  }
 }
 
 Configuration::Configuration(const Properties& document)

@@ -34,13 +34,14 @@ struct Store {
   struct Config {
     std::string type = "sqlite";
     std::string path = "oort-data";
-    int64_t free_floor = int64_t{128} << 20U;
+    std::optional<int64_t> free_floor;
   };
   static constexpr auto settings =
       oort::settings(optional("type", &Config::type, "There is one kind of store").one_of("sqlite"),
                      optional("path", &Config::path, "The data folder, unless --data names one"),
                      optional("minFreeBytes", &Config::free_floor,
-                              "Backlogs stop growing when the disk has no more than this free"));
+                              "Backlogs stop growing at this much free space: by default 128 MiB, "
+                              "or 5% if that is less"));
 };
 
 struct Configuration {
@@ -67,9 +68,5 @@ struct Configuration {
 
 /// From an object, or from JSON text of one, as eKuiper's exports have it.
 Properties embedded_object(const Value& value);
-
-/// Logs each key of `section` that is not `known`.
-void warn_of_unknown_keys(std::string_view owner, const Properties& section,
-                          std::span<const std::string> known);
 
 }  // namespace oort::config

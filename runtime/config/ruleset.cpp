@@ -1,6 +1,7 @@
 #include "config/ruleset.hpp"
 
 #include "base/fail.hpp"
+#include "base/settings.hpp"
 #include "oort/text.hpp"
 #include "sql/parser.hpp"
 
@@ -43,6 +44,7 @@ Ruleset::Ruleset(const Properties& document, Configuration& configuration) {
   }
   for_each_entry(document, "rules", [&](std::string_view name, const Value& entry) {
     const Properties rule = embedded_object(entry);
+    if (rule.find("id").type == OORT_FLOAT) fail("put its id in quotes");
     OwnedArena scratch;
     const std::string_view id = to_text(rule.find("id"), scratch).value_or(name);
     if (id.empty()) fail("it needs an id");

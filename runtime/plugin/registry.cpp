@@ -19,6 +19,8 @@ Registry::Registry(std::vector<fs::path> folders, const Prober& prober)
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
       if (entry.path().extension() == ".so") files.insert(entry.path());
     }
+    if (absent)
+      log::warning("cannot read the plugin folder {}: {}", folder.string(), absent.message());
     for (const fs::path& file : files) {
       try {
         add(file, prober);
@@ -56,10 +58,9 @@ std::string Registry::explain_absence(host::Role role, std::string_view name) co
   std::string searched;
   for (const fs::path& folder : folders_)
     searched += (searched.empty() ? "" : ", ") + folder.string();
-  const std::string hint = suggestion(name, names(role));
-  if (!hint.empty()) return fmt::format("there is no {} {}{}", name_of(role), name, hint);
-  return fmt::format("there is no {} {}: no plugin in {} provides it", name_of(role), name,
-                     searched);
+
+  return fmt::format("there is no {} {}: no plugin in {} provides it{}", name_of(role), name,
+                     searched, suggestion(name, names(role)));
 }
 
 std::vector<std::string> Registry::names(host::Role role) const {

@@ -7,14 +7,14 @@ streams:
 
 rules:
   - id: too_warm
-    sql: >
+    sql: |
       SELECT time, room, celsius, door FROM readings
       WHERE celsius > 7 AND lag(celsius) OVER (PARTITION BY room) <= 7
     actions:
       - file: {path: "-", sendSingle: true}
 
   - id: hourly
-    sql: >
+    sql: |
       SELECT format_time(window_start(), "HH:mm") AS hour, room,
              round(avg(celsius), 1) AS mean, max(celsius) AS peak
       FROM readings GROUP BY room, TUMBLINGWINDOW(hh, 1)
