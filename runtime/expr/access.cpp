@@ -42,9 +42,9 @@ Value slice_of(Arena arena, const Value& array, const Value& from, const Value& 
     return arena.error(
         fmt::format("slice [{}:{}] does not fit an array of {}", *first, *last, array.size));
   }
-  // Odd, but rules rely on it: equal bounds give the element.
-  return start == end ? array.items()[start]
-                      : Value::array(array.items().subspan(start, end - start));
+  // Odd, but rules rely on it: bounds that are written the same give the element.
+  return *first == *last ? array.items()[start]
+                         : Value::array(array.items().subspan(start, end - start));
 }
 
 }  // namespace

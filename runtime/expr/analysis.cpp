@@ -48,7 +48,10 @@ uint32_t call_flags(const sql::Expression& expression, host::Components& compone
 std::string natural_name(const sql::Expression& expression) {
   using enum sql::Kind;
   const sql::Kind kind = expression.kind;
-  return kind == column || kind == alias || kind == dot || kind == call ? expression.name : "";
+  return kind == column || kind == alias ||
+                 (kind == dot && expression.operands[0]->kind == column) || kind == call
+             ? expression.name
+             : "";
 }
 
 void check_argument_count(const sql::Expression& call, uint32_t least, uint32_t most,

@@ -35,7 +35,13 @@ Exprs Binder::values(std::span<const sql::ExpressionPtr> expressions) {
 
 ExprPtr Binder::condition(const sql::ExpressionPtr& expression) {
   const ExprPtr bound = bind(expression);
-  return is_condition(expression->kind) ? bound : folded(as_condition(bound), {bound});
+  if (is_condition(expression->kind)) return bound;
+  const bool is_arithmetic =
+      expression->kind >= Kind::negate && expression->kind <= Kind::remainder;
+  if (is_arithmetic || (expression->kind == Kind::literal && expression->value->type > OORT_BOOL)) {
+    expression->place.fail("a condition must be true or false");
+  }
+  return folded(as_condition(bound), {bound});
 }
 
 Ordering Binder::ordering(std::span<const sql::SortKey> keys) {

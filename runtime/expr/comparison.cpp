@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "base/document.hpp"
 #include "base/text.hpp"
 #include "oort/compare.hpp"
 
@@ -21,6 +22,14 @@ constexpr bool holds(bool is_less, bool is_greater) {
   return kind == Kind::greater ? is_greater : !is_less;
 }
 
+/// Its type, and the value itself if that is short.
+std::string shown(const Value& value) {
+  constexpr size_t longest = 40;
+  const bool is_short = value.is_number() || (value.is_string() && value.size <= longest);
+  return is_short ? fmt::format("{} ({})", value.type_name(), to_json(value))
+                  : std::string(value.type_name());
+}
+
 template <Kind kind>
 Value test_others(const Value& left, const Value& right, const TimeZone& zone, Arena arena) {
   if (left.is_null() || right.is_null()) return Value::null();
@@ -28,8 +37,7 @@ Value test_others(const Value& left, const Value& right, const TimeZone& zone, A
                          ? compare(zone.to_time(left), zone.to_time(right))
                          : compare(left, right);
   if (order == std::partial_ordering::unordered) {
-    return arena.error(
-        fmt::format("cannot compare {} with {}", left.type_name(), right.type_name()));
+    return arena.error(fmt::format("cannot compare {} with {}", shown(left), shown(right)));
   }
   if (left.is_bool() && kind != Kind::equal && kind != Kind::not_equal) {
     return Value::error("booleans have no order");

@@ -17,7 +17,7 @@ class Converter {
   [[nodiscard]] Value convert(const Value& value, const sql::ColumnDefinition& column,
                               std::string_view name) const {
     if (value.is_null()) {
-      if (!validation_.strict) return value;
+      if (!validation_.strict || (!value.is_missing() && !column.parts.empty())) return value;
       if (value.is_missing() && !column.fallback->is_missing())
         return arena_.clone(*column.fallback);
       return arena_.error(fmt::format("{} is {}", name, value.is_missing() ? "missing" : "null"));

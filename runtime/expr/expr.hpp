@@ -102,14 +102,15 @@ std::span<Column> evaluate_all(const Exprs& exprs, Selection rows, Arena arena);
 template <class Compute, class... Operand>
 ExprPtr row_by_row(Compute compute, Operand... operands) {
   struct RowByRow final : Expr {
-    RowByRow(Compute body, Operand... each) : compute(std::move(body)), operands{each...} {}
+    explicit RowByRow(Compute body, Operand... each)
+        : compute(std::move(body)), operands{each...} {}
 
     Column evaluate(Selection rows, Arena arena) override {
       const auto run = [&](auto... columns) {
         return map_rows(rows, arena, [&](uint32_t row) -> Value {
-          const Value* error = nullptr;
-          if (((columns[row].is_error() && (error = &columns[row])) || ...)) [[unlikely]] {
-            return *error;
+          if ((columns[row].is_error() || ...)) [[unlikely]] {
+            const std::array cells{columns[row]...};
+            return *std::ranges::find_if(cells, &Value::is_error);
           }
           return compute(arena, columns[row]...);
         });

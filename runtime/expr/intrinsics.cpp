@@ -14,8 +14,9 @@ using What = Demand::What;
 template <What what>
 ExprPtr demanded(Binder& binder, const sql::Expression& call) {
   const Demand demand{.what = what, .place = call.place};
-  return binder.require(
-      demand, call.name + (demand.is_about_window() ? " needs a window" : " cannot be used here"));
+  if (!demand.is_about_window()) return binder.require(demand, call.name + " cannot be used here");
+  const ExprPtr bound = binder.scope().provide(demand);
+  return bound ? bound : constant(Value::null());
 }
 
 /// Keys of metadata match in any case, since eKuiper's own have changed theirs.
@@ -55,7 +56,9 @@ ExprPtr meta(Binder& binder, const sql::Expression& call) {
 }
 
 ExprPtr event_time(Binder& binder, const sql::Expression& call) {
-  const ExprPtr trigger = binder.scope().provide({.what = What::window_trigger});
+  const bool is_grouped = binder.scope().shape().kind == Shape::Kind::groups;
+  const ExprPtr trigger =
+      is_grouped ? binder.scope().provide({.what = What::window_trigger}) : nullptr;
   return trigger ? trigger : demanded<What::time>(binder, call);
 }
 
@@ -90,8 +93,8 @@ constexpr std::array table{
                     R"([{"a":1,"b":5},{"a":3,"b":7}])"),
               "Holds the row until end, and gives the parts of its range that no earlier row had",
               &demanded<What::unserved>},
-    Intrinsic{"event_time", takes("", 0), "The row's time, or when its window closed, in ms",
-              &event_time},
+    Intrinsic{"event_time", takes("", 0),
+              "The row's time, or for a group when its window closed, in ms", &event_time},
     Intrinsic{"last_agg_hit_count", takes("", 0), "How many results passed HAVING before this one",
               &demanded<What::window_hit_count>},
     Intrinsic{"last_agg_hit_time", takes("", 0), "When a window last passed HAVING, in ms, or 0",

@@ -65,7 +65,8 @@ Value Ordering::sort(std::span<uint32_t> rows, Arena arena) const {
       const Value& b = columns[key][right];
       if (a.is_null() != b.is_null()) return b.is_null();
       if (a.is_null()) continue;
-      if (const auto order = compare(a, b); std::is_neq(order)) return std::is_lt(order) != descending[key];
+      if (const auto order = compare(a, b); std::is_neq(order))
+        return std::is_lt(order) != descending[key];
     }
     return false;
   });

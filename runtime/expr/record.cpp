@@ -9,7 +9,7 @@ using Use = RecordPart::Use;
 
 /// Missing if the member is to be left out.
 Value shown(Use use, const Value& value) {
-  if (!value.is_null() || use == Use::unless_missing) return value;
+  if (!value.is_null() || use == Use::unless_missing || use == Use::instead) return value;
   return use == Use::always ? Value::null() : Value();
 }
 
@@ -45,7 +45,11 @@ class Record final : public Expr {
       const Value& value = columns[index][row];
       const size_t earlier = members_.size();
       if (!part.spreads()) {
-        put(Member(part.name, shown(part.use, value)), earlier, true);
+        if (const Value given = shown(part.use, value); !given.is_missing()) {
+          put(Member(part.name, given), earlier, true);
+        } else if (part.use == Use::instead) {
+          std::erase_if(members_, [&](const Member& each) { return each.name() == part.name; });
+        }
       } else if (value.is_object()) {
         for (const Member& member : value.members()) {
           if (std::ranges::find(part.except, member.name()) != part.except.end()) continue;
@@ -53,7 +57,6 @@ class Record final : public Expr {
         }
       }
     }
-    std::erase_if(members_, [](const Member& member) { return member.content().is_missing(); });
     return arena.object(members_);
   }
 

@@ -13,6 +13,7 @@ struct RecordPart {
     unless_null,     // A member, left out if it is NULL.
     unless_missing,  // A member, left out if it is missing.
     always,          // A member, which is null if it is missing.
+    instead,         // A member that, even when missing, replaces what an object brought.
     fill,            // An object, whose members are added where the row lacks them.
     overwrite        // An object, whose members replace the row's.
   };
@@ -25,7 +26,7 @@ struct RecordPart {
   std::vector<std::string> except{};
 };
 
-/// Members must have distinct names; each replaces what an object before it brought.
+/// Members must have distinct names; each that is not left out replaces what an object brought.
 ExprPtr record(std::vector<RecordPart> parts);
 
 }  // namespace oort::expr

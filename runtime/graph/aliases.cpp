@@ -21,7 +21,9 @@ class Resolver {
     constexpr uint32_t spreading = OORT_FUNCTION_YIELDS_ROWS | OORT_FUNCTION_YIELDS_COLUMNS;
     if (item.alias.empty() || (expr::call_flags(*item.expression, components_) & spreading) != 0)
       return;
-    const bool aggregates = expr::find_aggregate(*item.expression, components_) != nullptr;
+    const sql::Expression* aggregate = expr::find_aggregate(*item.expression, components_);
+    const bool aggregates = aggregate != nullptr && !aggregate->operands.empty() &&
+                            aggregate->operands[0]->name == item.alias;
     item.expression = sql::make({.kind = sql::Kind::alias,
                                  .place = item.expression->place,
                                  .name = item.alias,
@@ -58,7 +60,7 @@ class Resolver {
  private:
   struct Alias {
     sql::ExpressionPtr node;
-    bool aggregates;
+    bool aggregates;  // The column of its own name.
   };
 
   [[nodiscard]] bool names_source(const sql::Expression& expression) const {

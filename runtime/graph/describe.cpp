@@ -40,8 +40,16 @@ struct Describer {
   std::string operator()(const FilterNode& node) const {
     return "keep " + to_text(*node.condition);
   }
-  std::string operator()(const SwitchNode& node) const { return "switch on " + listed(node.cases); }
+  std::string operator()(const SwitchNode& node) const {
+    return "switch on " + listed(node.cases) +
+           (node.stop_at_first_match ? ", first match alone" : "");
+  }
   std::string operator()(const WindowNode& node) const {
+    const sql::Over& over = node.window.over;
+    return kind_of(node) + (over.partition.empty() ? "" : ", for each " + listed(over.partition)) +
+           (over.when ? ", when " + to_text(*over.when) : "");
+  }
+  static std::string kind_of(const WindowNode& node) {
     constexpr std::array names{"tumbling", "hopping", "sliding", "session", "count", "state"};
     const sql::Window& window = node.window;
     const char* name = names.at(static_cast<size_t>(window.type));
@@ -68,7 +76,7 @@ struct Describer {
            });
   }
   std::string operator()(const PickNode& node) const {
-    return "select " + listed(node.items, &text_of);
+    return (node.aggregates ? "aggregate and select " : "select ") + listed(node.items, &text_of);
   }
   std::string operator()(const LimitNode& node) const {
     return fmt::format("at most {} rows", node.count);

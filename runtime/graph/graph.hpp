@@ -58,6 +58,8 @@ struct SinkNode {
 };
 
 struct Edge {
+  bool operator==(const Edge&) const = default;
+
   size_t node;
   size_t port = 0;
 };

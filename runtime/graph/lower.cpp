@@ -6,6 +6,7 @@
 
 #include "expr/analysis.hpp"
 #include "graph/aliases.hpp"
+#include "graph/clauses.hpp"
 
 namespace oort::graph {
 namespace {
@@ -24,9 +25,7 @@ class Lowering {
     if (joins_streams && !select.window) {
       select.joins[0].relation.place.fail("joining streams needs a window in GROUP BY");
     }
-    if (!select.group_by.empty() && !select.window) {
-      select.group_by[0]->place.fail("GROUP BY needs a window, such as TUMBLINGWINDOW(ss, 10)");
-    }
+    check_clauses(select, components_);
     add("analytic", AnalyticNode{});
 
     const bool filters_early = select.where && where_precedes_window(select);
@@ -38,14 +37,12 @@ class Lowering {
     }
     if (!filters_early) add_filter("filter", select.where, select, "last_hit_");
     if (select.window && (!select.group_by.empty() || selects_aggregate(select))) {
-      add("aggregate", GroupNode{select.group_by});
+      const bool ignores_keys = select.window->type == sql::Window::Type::state;
+      add("aggregate", GroupNode{ignores_keys ? sql::Expressions() : select.group_by});
     }
     add_filter("having", select.having, select, "last_agg_hit_");
     if (!select.order_by.empty() && (select.window || !select.joins.empty())) {
       add("order", OrderNode{select.order_by});
-    } else if (!select.order_by.empty()) {
-      select.order_by[0].expression->place.fail(
-          "ORDER BY needs a window, since a stream has no end");
     }
     add("project", PickNode{select.items});
     if (select.limit) add("limit", LimitNode{*select.limit});

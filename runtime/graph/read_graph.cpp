@@ -70,13 +70,16 @@ class Reader {
 
   void read_edges(size_t from, const Value& list) {
     if (!list.is_array()) fail("expected a list of nodes");
+    if (is<SinkNode>(from)) fail("no edge can leave a sink");
     const auto* choice = std::get_if<SwitchNode>(&nodes_[from].kind);
     const auto connect = [&](size_t port, const Value& name) {
       if (port >= (choice != nullptr ? choice->cases.size() : 1)) {
         fail("there are more lists than {}",
              choice != nullptr ? "cases" : "one, which only a switch can have");
       }
-      nodes_[index_of(name)].inputs.push_back({from, port});
+      std::vector<Edge>& inputs = nodes_[index_of(name)].inputs;
+      if (std::ranges::count(inputs, Edge{from, port}) > 0) return;
+      inputs.push_back({from, port});
       targets_[from].push_back(index_of(name));
     };
     for (size_t port = 0; port < list.size; ++port) {
@@ -89,8 +92,7 @@ class Reader {
 
   void check_ends(size_t node) const {
     const std::string& name = names_[node];
-    if (is<SinkNode>(node) && !targets_[node].empty())
-      fail("node {}: no edge can leave a sink", name);
+
     if (!is<SinkNode>(node) && targets_[node].empty()) fail("node {}: no edge leaves it", name);
     if (is<SourceNode>(node)) {
       if (!nodes_[node].inputs.empty()) fail("node {}: no edge can enter a source", name);

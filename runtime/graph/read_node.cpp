@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "graph/read_graph.hpp"
 #include "oort/compare.hpp"
@@ -128,7 +129,8 @@ sql::SortKey read_sort(const Value& item) {
 
 Kind read_function(const Properties& props, bool aggregates) {
   sql::SelectItem item = sql::parse_select_item(required_text(props, "expr"));
-  if (item.expression->kind == sql::Kind::star) fail("its expr cannot be *");
+  if (item.expression->kind != sql::Kind::call)
+    fail("its expr must be one call; a pick takes any expression");
   return PickNode{{{sql::make({.kind = sql::Kind::star})}, std::move(item)}, aggregates, true};
 }
 
@@ -166,6 +168,11 @@ Kind read_node(const std::string& name, const Properties& json, const Streams& s
   const std::string type = required_text(json, "nodeType");
   const Properties props = within("props", [&] { return Properties(json.find("props")); });
   if (role == 0) return read_source(name, type, props, streams);
+  static const std::vector<std::string> known{
+      "expr",  "fields",     "isAgg", "cases", "stopAtFirstMatch", "type",        "unit",
+      "size",  "interval",   "delay", "when",  "conditions",       "partitionBy", "from",
+      "joins", "dimensions", "sorts", "count"};
+  if (role == 1) warn_of_slips("node " + name, props, known);
   return role == 1 ? read_operator(lower_case(type), props) : SinkNode{type, props, true};
 }
 

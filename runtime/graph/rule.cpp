@@ -52,6 +52,11 @@ Rule::Rule(const Properties& json, const Streams& streams, const Properties& def
            host::Components& components)
     : id(json.text("id")), triggered(to_bool(json.find("triggered")).value_or(true)) {
   if (id.empty()) fail("it needs an id");
+  if (!json.find("triggered").is_missing() && !to_bool(json.find("triggered")))
+    fail("triggered must be true or false");
+  static const std::vector<std::string> keys{"id",      "name",      "sql",  "actions", "graph",
+                                             "options", "triggered", "tags", "temp",    "version"};
+  warn_of_unknown_keys("rule " + id, json, keys);
   const Properties given = within("options", [&] { return Properties(json.find("options")); });
   options = configure<Rule>(given.over(default_options));
   std::vector<std::string> known;
@@ -63,10 +68,13 @@ Rule::Rule(const Properties& json, const Streams& streams, const Properties& def
   const std::string sql = json.text("sql");
   if (sql.empty() == json.find("graph").is_missing()) fail("it needs either sql or graph");
   if (sql.empty()) {
+    if (json.find("actions").size > 0) fail("a graph has its sinks as nodes, and no actions");
     graph = read_graph(within("graph", [&] { return Properties(json.find("graph")); }), streams);
   } else {
     const sql::Select select = sql::parse_select(sql);
     if (select.explain) fail("a rule cannot be an EXPLAIN; give it to `oort query`");
+    if (options.send_meta && (select.window || !select.joins.empty()))
+      fail("sendMetaToSink cannot be used with a window or a join");
     graph = lower(select, streams, options.event_time, components);
     add_actions(graph, json.find("actions"));
   }

@@ -17,6 +17,8 @@ struct Rule {
     bool send_meta = false;
     int64_t qos = 1;
     std::chrono::milliseconds checkpoint_interval{10'000};
+    std::optional<int64_t> concurrency;
+    std::optional<int64_t> buffer_length;
   };
   static constexpr auto settings = oort::settings(
       optional("isEventTime", &Config::event_time,
@@ -31,7 +33,10 @@ struct Rule {
       optional("sendMetaToSink", &Config::send_meta, "Add the source's metadata as __meta"),
       optional("qos", &Config::qos, "With 0, state is saved only at a clean stop").between(0, 2),
       optional("checkpointInterval", &Config::checkpoint_interval,
-               "The longest time between checkpoints of state that changes"));
+               "The longest time between checkpoints of state that changes"),
+      optional("concurrency", &Config::concurrency, "Has no effect"),
+      optional("bufferLength", &Config::buffer_length,
+               "Has no effect: queues are bounded in bytes"));
 
   /// With no graph yet.
   Rule(std::string rule_id, const Properties& given_options);

@@ -7,7 +7,7 @@ namespace oort::operators {
 namespace {
 
 Value as_time(Arena /*arena*/, const Value& value) {
-  constexpr int64_t limit = int64_t{1} << 60U;
+  constexpr double limit = 0x1p60;
   const auto whole = whole_number(value);
   return whole && std::abs(value.number()) < limit
              ? Value::integer(*whole)

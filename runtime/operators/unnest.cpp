@@ -13,7 +13,7 @@ Unnest::Unnest(Environment& environment, const Port& from, const std::string& co
   const ExprPtr scalars = expr::row_by_row(
       [](Arena, const Value& item) { return item.is_object() ? Value() : item; }, ExprPtr(items_));
   record_ = expr::record({{Use::fill, carrier_.provide({Demand::What::record})},
-                          {Use::unless_missing, scalars, environment.keep(column)},
+                          {Use::instead, scalars, environment.keep(column)},
                           {Use::overwrite, items_}});
   if (!shape().is_collection()) mutable_shape().kind = Shape::Kind::rows;
   mutable_shape().columns.reset();

@@ -43,7 +43,9 @@ class Lexer {
     while (true) {
       skip_while(absl::ascii_isspace);
       start_ = position_;
-      if (rest().starts_with("--")) {
+      if (rest().starts_with("\u00A0")) {  // A no-break space, as pasted from a web page.
+        position_ += 2;
+      } else if (rest().starts_with("--")) {
         position_ = std::min(text_.find('\n', position_), text_.size());
       } else if (rest().starts_with("/*")) {
         const size_t end = text_.find("*/", position_ + 2);
@@ -109,6 +111,7 @@ class Lexer {
     const size_t second = text_.find_first_not_of(" \t", ++position_);
     if (second != std::string_view::npos) {
       const std::string pair{first, text_[second]};
+      if (pair == "==") fail("write = to compare, not ==");
       if (pair == "<=" || pair == ">=" || pair == "!=" || pair == "<>" || pair == "->") {
         position_ = second + 1;
         return {Token::Type::symbol, pair, start_};

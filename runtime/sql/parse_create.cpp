@@ -26,6 +26,7 @@ void type(Cursor& in, ColumnDefinition& column) {
   }
   column.type = found->second;
   if (column.type == OORT_OBJECT) column.parts = in.nested([&] { return columns(in); });
+  if (column.type == OORT_OBJECT && column.parts.empty()) in.place().fail("a STRUCT needs members");
   if (column.type != OORT_ARRAY) return;
   in.expect("(");
   column.parts.push_back(in.nested([&] {

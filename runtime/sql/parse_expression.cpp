@@ -210,6 +210,8 @@ ExpressionPtr expression(Cursor& in) {
 
 SortKey sort_key(Cursor& in) {
   SortKey key{expression(in)};
+  if (key.expression->kind == Kind::literal)
+    key.expression->place.fail("ORDER BY needs a name or an expression, not a constant");
   key.descending = !in.accept("ASC") && in.accept("DESC");
   return key;
 }

@@ -76,11 +76,15 @@ void group_by(Cursor& in, Select& select) {
 SelectItem select_item(Cursor& in) {
   SelectItem item{expression(in)};
   if (item.expression->kind == Kind::star) {
-    if (in.accept("EXCEPT"))
-      item.except = parenthesised_list(in, [&] { return in.name("a column"); });
-    if (in.accept("REPLACE"))
-      item.replace = parenthesised_list(in, [&] { return replacement(in); });
-    return item;
+    while (true) {
+      if (item.except.empty() && in.accept("EXCEPT")) {
+        item.except = parenthesised_list(in, [&] { return in.name("a column"); });
+      } else if (item.replace.empty() && in.accept("REPLACE")) {
+        item.replace = parenthesised_list(in, [&] { return replacement(in); });
+      } else {
+        return item;
+      }
+    }
   }
   if (in.accept("AS")) item.alias = in.name("a name");
   item.invisible = in.accept("INVISIBLE");
@@ -91,7 +95,11 @@ Select select(Cursor& in) {
   Select result;
   result.explain = in.accept("EXPLAIN");
   in.expect("SELECT");
+  if (in.is("DISTINCT") && in.is_name(1))
+    in.place().fail("there is no SELECT DISTINCT; group by the columns in a window");
   result.items = in.list([&] { return select_item(in); });
+  if (in.is_name() && (in.is("FROM", 1) || in.is(",", 1)))
+    in.place().fail("an alias needs AS before it");
   in.expect("FROM");
   result.from = relation(in);
   while (const auto type = join_type(in)) result.joins.push_back(join(in, *type));

@@ -34,7 +34,7 @@ void arguments(Cursor& in, Window& window) {
     if (in.accept(",")) window.conditions.push_back(grammar::expression(in));
   } else if (window.type == count) {
     window.length = in.integer("the number of rows", 1);
-    if (in.accept(",")) window.interval = in.integer("the step", 1);
+    if (in.accept(",")) window.interval = in.integer("the step", 0);
   } else {
     time_arguments(in, window);
   }

@@ -182,10 +182,11 @@ class Parser {
   }
 
   [[nodiscard]] size_t variable() const {
-    for (auto each = variables_.rbegin(); each != variables_.rend(); ++each) {
-      if (each->first == peek().text) return each->second;
-    }
-    fail_here("there is no variable " + peek().text);
+    const auto innermost =
+        std::find_if(variables_.rbegin(), variables_.rend(),
+                     [&](const auto& each) { return each.first == peek().text; });
+    if (innermost == variables_.rend()) fail_here("there is no variable " + peek().text);
+    return innermost->second;
   }
 
   std::shared_ptr<const std::string> source_;

@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "oort/compare.hpp"
 #include "template/functions.hpp"
 #include "template/printing.hpp"
 
@@ -112,7 +113,59 @@ Value url_query(Context setting, Arguments arguments) {
   return setting.text(out);
 }
 
+/// Characters from `from` to before `to`, both clamped.
+Value characters(Context setting, const Value& whole, int64_t from, int64_t to) {
+  std::string part;
+  int64_t index = -1;
+  for (const char byte : text_of(setting, whole)) {
+    index += starts_character(byte) ? 1 : 0;
+    if (index >= from && index < to) part += byte;
+  }
+  return setting.text(part);
+}
+
+int64_t position_of(const Value& value) {
+  const auto whole = whole_number(value);
+  if (!whole) fail("expected a whole number, not {}", value.type_name());
+  return *whole;
+}
+
+Value slice(Context setting, Arguments arguments) {
+  const Value& whole = arguments[0];
+  const int64_t from = arguments.size() > 1 ? position_of(arguments[1]) : 0;
+  const int64_t to = arguments.size() > 2 ? position_of(arguments[2]) : whole.size;
+  if (!whole.is_array() && !whole.is_string()) fail("cannot slice {}", whole.type_name());
+  if (from < 0 || from > to || to > whole.size) fail("{} to {} is out of range", from, to);
+  return whole.is_array() ? Value::array(whole.items().subspan(from, to - from))
+                          : characters(setting, whole, from, to);
+}
+
+Value truncate(Context setting, Arguments arguments) {
+  const int64_t count = position_of(arguments[0]);
+  const int64_t length = std::ranges::count_if(text_of(setting, arguments[1]), starts_character);
+  return count < 0 ? characters(setting, arguments[1], length + count, length)
+                   : characters(setting, arguments[1], 0, count);
+}
+
 constexpr std::array functions{
+    Function{"slice", 1, 3, &slice},
+    Function{"trunc", 2, 2, &truncate},
+    Function{"substr", 3, 3,
+             [](Context in, Arguments a) {
+               return characters(in, a[2], position_of(a[0]),
+                                 position_of(a[1]) < 0 ? INT64_MAX : position_of(a[1]));
+             }},
+    Function{"println", 0, many,
+             [](Context in, Arguments a) {
+               return in.text(std::string(joined(in, a, " ", std::identity()).text()) + '\n');
+             }},
+    Function{
+        "html", 0, many,
+        [](Context in, Arguments a) {
+          return in.text(absl::StrReplaceAll(
+              std::string(print_all(in, a).text()),
+              {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&#34;"}, {"'", "&#39;"}}));
+        }},
     Function{"print", 0, many, &print_all},
     Function{"printf", 1, many,
              [](Context in, Arguments a) {
