@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 600
 # So that a second checkout, or a second build folder, reuses what the first compiled.
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: build demo test sanitize lint format docs bench fuzz dependencies clean
+.PHONY: build demo test sanitize lint format docs bench scale fuzz dependencies clean
 
 build: dependencies
 	cmake --preset release
@@ -45,6 +45,9 @@ docs: build
 bench: build
 	cd tests && $(PYTHON) -m bench $(if $(EKUIPER),--ekuiper $(EKUIPER)) \
 	  $(if $(FLUENT_BIT),--fluent-bit $(FLUENT_BIT)) $(WORKLOADS)
+
+scale: build
+	cd tests && $(PYTHON) -m bench.scale
 
 fuzz: build
 	cmake --preset fuzz

@@ -240,7 +240,7 @@ void Log::apply_limits() {
     drop(sealed_ - *limits_.max_rows, "as there are more than the limit");
   }
   constexpr uint64_t least_share = uint64_t{1} << 20U;
-  if (spool_.health() != Health::low) {
+  if (spool_.health() != Health::low || !limits_.waits_at_floor) {
     bytes_at_floor_.reset();
   } else if (!bytes_at_floor_ && !can_hold_source()) {
     bytes_at_floor_ = std::max(bytes_, least_share);

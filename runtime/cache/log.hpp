@@ -21,7 +21,7 @@ namespace oort::cache {
 
 struct Limits {
   bool use_disk = true;
-  bool waits_at_floor = true;  // Or else it goes on writing, since it is small.
+  bool waits_at_floor = true;  // Or else it goes on as usual, since it is bounded anyway.
   uint64_t memory_rows = 1024;
   uint64_t page_rows = 256;
   std::optional<uint64_t> max_rows{};

@@ -116,7 +116,8 @@ void Outbox::judge_failure() {
   Suspicion& suspicion = lanes_[flight.lane]->suspicion;
   const Position end = flight.parcel.ends[flight.absorbed];
   if (flight.is_witness) return suspicion.witness_failed(end);
-  if (suspicion.first_failed(end)) {
+  if (suspicion.first_failed(
+          end, flight.parcel.messages[flight.absorbed].payload.size > largest_delivered_)) {
     reject(flight, "it breaks the link, which carries other messages: " + link_.last_error());
   }
 }
@@ -144,6 +145,9 @@ bool Outbox::absorb_first() {
     const auto next = flight.outcomes.begin() + static_cast<ptrdiff_t>(flight.absorbed);
     const auto other = std::find_if(next, flight.outcomes.end(),
                                     [](uint8_t each) { return each != OORT_DELIVERED; });
+    for (const oort_outgoing& message : parcel.messages.subspan(flight.absorbed, other - next)) {
+      largest_delivered_ = std::max(largest_delivered_, message.payload.size);
+    }
     flights_.absorb(other - next);
     delivered_ += other - next;
     if (other == flight.outcomes.end() || *other == Flight::unanswered) break;

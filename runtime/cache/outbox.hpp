@@ -128,6 +128,7 @@ class Outbox {
   TimePoint next_resend_;
   int timeouts_ = 0;
   uint64_t delivered_ = 0;
+  size_t largest_delivered_ = 512;  // Any destination is taken to accept this many bytes.
 };
 
 }  // namespace oort::cache

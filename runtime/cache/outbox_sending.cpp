@@ -27,8 +27,7 @@ void Outbox::send_all() {
                                                            : 1;
       const Lane& favoured = *lanes_[first];
       // A backlog that comes first does so even while it is being read or paced.
-      const bool insists = settings_.resend_priority > 0 && favoured.next < favoured.log.tail() &&
-                           settings_.resend_interval.count() > 0;
+      const bool insists = settings_.resend_priority > 0 && favoured.next < favoured.log.tail();
       if (!send_from(first) && (insists || !send_from(1 - first))) return;
     }
     absorb();

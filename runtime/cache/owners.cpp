@@ -27,7 +27,45 @@ void assign(store::StoredLog& log, Owner owner, Part part) {
   log.record.owner = owner.pack();
 }
 
+std::vector<Former> formers_of(const std::vector<store::StoredLog>& stored,
+                               const std::vector<Owner>& sinks) {
+  std::vector<Former> formers;
+  for (const store::StoredLog& log : stored) {
+    Owner owner = Owner::unpack(log.record.owner);
+    const Part part = std::exchange(owner.part, Part::backlog);
+    if (part == Part::journal || part == Part::orphan) continue;
+    auto former = std::ranges::find_if(formers, [&](Former& each) {
+      return each.owner == owner && part_of(each.logs, part).record.id == 0;
+    });
+    if (former == formers.end()) former = formers.insert(former, {owner});
+    part_of(former->logs, part) = log;
+  }
+  for (const Owner& sink : sinks) {
+    if (std::ranges::none_of(formers,
+                             [&](const Former& each) { return each.owner.sink == sink.sink; }))
+      formers.push_back({sink});
+  }
+  std::ranges::sort(formers, {}, [](const Former& each) { return each.owner.sink; });
+  return formers;
+}
+
 }  // namespace
+
+std::string sinks_key(const std::string& rule) { return "sinks/" + rule; }
+
+std::string pack_sinks(const std::vector<Owner>& sinks) {
+  OwnedArena arena;
+  Packer out(arena);
+  for (const Owner& sink : sinks) out.text(sink.pack());
+  return std::string(out.finish());
+}
+
+std::vector<Owner> unpack_sinks(std::string_view bytes) {
+  OwnedArena arena;
+  std::vector<Owner> sinks;
+  for (Unpacker in(bytes, arena); !in.at_end();) sinks.push_back(Owner::unpack(in.text()));
+  return sinks;
+}
 
 std::string Owner::pack() const {
   OwnedArena arena;
@@ -54,21 +92,14 @@ Owner Owner::unpack(std::string_view bytes) {
 }
 
 RuleLogs match_logs(const std::string& rule, const std::vector<Owner>& sinks,
-                    const std::vector<store::StoredLog>& stored) {
+                    const std::vector<store::StoredLog>& stored,
+                    const std::vector<Owner>& former_sinks) {
   RuleLogs result{std::vector<StoredOutbox>(sinks.size()), {}, {}};
-  std::vector<Former> formers;
-  for (const store::StoredLog& log : stored) {
-    Owner owner = Owner::unpack(log.record.owner);
-    const Part part = std::exchange(owner.part, Part::backlog);
-    if (part == Part::journal) result.journal = log;
-    if (part == Part::journal || part == Part::orphan) continue;
-    auto former = std::ranges::find_if(formers, [&](Former& each) {
-      return each.owner == owner && part_of(each.logs, part).record.id == 0;
-    });
-    if (former == formers.end()) former = formers.insert(former, {owner});
-    part_of(former->logs, part) = log;
-  }
-  std::ranges::sort(formers, {}, [](const Former& each) { return each.owner.sink; });
+  std::vector<Former> formers = formers_of(stored, former_sinks);
+  const auto journal = std::ranges::find(stored, Part::journal, [](const store::StoredLog& log) {
+    return Owner::unpack(log.record.owner).part;
+  });
+  if (journal != stored.end()) result.journal = *journal;
 
   std::vector<bool> matched(sinks.size());
   const auto match = [&](auto fits) {

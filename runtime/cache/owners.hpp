@@ -30,6 +30,12 @@ struct Owner {
   Part part = Part::backlog;
 };
 
+/// Each rule's sinks are saved under this key, since one that never failed has no log to show for
+/// it.
+std::string sinks_key(const std::string& rule);
+std::string pack_sinks(const std::vector<Owner>& sinks);
+std::vector<Owner> unpack_sinks(std::string_view bytes);
+
 /// The logs of one rule, each with its owner brought up to date.
 struct RuleLogs {
   std::vector<StoredOutbox> outboxes;  // One for each sink.
@@ -40,6 +46,7 @@ struct RuleLogs {
 /// A named sink gets the logs of that name. The others are matched among those of their type: by
 /// address, and then by position. `stored` are the rule's logs.
 RuleLogs match_logs(const std::string& rule, const std::vector<Owner>& sinks,
-                    const std::vector<store::StoredLog>& stored);
+                    const std::vector<store::StoredLog>& stored,
+                    const std::vector<Owner>& former_sinks = {});
 
 }  // namespace oort::cache

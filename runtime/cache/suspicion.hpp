@@ -23,11 +23,13 @@ class Suspicion {
   }
 
   /// The first message, which ends at `end`, failed alone. Says whether it is at fault.
-  bool first_failed(Position end) {
+  /// A message that is not `unusual` takes far more to suspect, since the link is the likelier
+  /// cause.
+  bool first_failed(Position end, bool unusual) {
     if (end <= vouched_end_) return true;
     suspect_end_ = end;
     if (next_witness_ < end || next_witness_ > end + furthest) next_witness_ = end;
-    witness_is_due_ = ++strikes_ >= enough_strikes;
+    witness_is_due_ = ++strikes_ >= (unusual ? 3 : 12);
     return false;
   }
 
@@ -48,7 +50,6 @@ class Suspicion {
   void clear() { *this = {}; }
 
  private:
-  static constexpr int enough_strikes = 3;
   static constexpr Position furthest = 4096;
 
   int strikes_ = 0;

@@ -1,4 +1,4 @@
-#include <absl/strings/numbers.h>
+
 
 #include "base/fail.hpp"
 #include "base/log.hpp"
@@ -10,6 +10,12 @@ namespace oort::cli {
 namespace {
 
 using Part = cache::Owner::Part;
+
+void record(store::DataFolder& data, const store::LogRecord& log) {
+  data.update({&log, 1});
+  data.update({});  // The first may have freed the space that it needed.
+  if (!data.is_up_to_date()) fail("the change could not be written to {}", data.path().string());
+}
 
 /// Moves entries between logs. Each is on disk in its new place before it leaves the old.
 class Mover {
@@ -44,7 +50,7 @@ class Mover {
     loop_.quit();
     loop_.run();
     if (to.unsaved_rows() > 0) fail("the entries could not be written, and are where they were");
-    data_.update({&from, 1});
+    record(data_, from);
   }
 
   store::DataFolder& data_;
@@ -79,11 +85,14 @@ StoredSink sink_named(const store::DataFolder& data, const std::string& rule,
   for (const StoredSink& each : stored_sinks(data, rule, "")) {
     if (each.owner.sink == name && each.owner.part != Part::orphan) return each;
   }
-  const size_t mark = name.rfind('_');
-  unsigned position = 0;
-  const bool is_numbered =
-      mark != std::string::npos && absl::SimpleAtoi(name.substr(mark + 1), &position);
-  return {{rule, name, !is_numbered, name.substr(0, mark)}};
+  const auto saved = data.values().find(cache::sinks_key(rule));
+  std::string names;
+  for (const cache::Owner& sink :
+       cache::unpack_sinks(saved != data.values().end() ? saved->second : "")) {
+    if (sink.sink == name) return {sink};
+    names += " " + sink.sink;
+  }
+  fail("rule {} has no sink {}; it has:{}", rule, name, names);
 }
 
 void replay(store::DataFolder& data, const StoredSink& sink, const CacheOptions& options) {
@@ -118,7 +127,7 @@ void purge(store::DataFolder& data, const StoredSink& sink, bool dead_letters) {
     count += log.size();
     log.record.head += log.size();
     log.record.notes = tally.pack();
-    data.update({&log.record, 1});
+    record(data, log.record);
   }
   fmt::print("{} {}: {} {} deleted\n", sink.owner.rule, sink.owner.sink, count,
              dead_letters ? "dead letters" : "rows");

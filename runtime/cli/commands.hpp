@@ -10,7 +10,7 @@ namespace oort::cli {
 
 struct QueryOptions {
   std::string sql;
-  std::string file = "-";
+  std::string file;
   std::string format;
   std::string time_field;
   std::vector<std::string> settings;  // As NAME=VALUE.

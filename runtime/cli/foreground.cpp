@@ -46,6 +46,17 @@ class ProgressLine {
 
 }  // namespace
 
+bool report_absent_fields(const engine::Engine& engine) {
+  bool seems_right = true;
+  engine.for_each_feed([&](const engine::Feed& feed) {
+    for (const engine::Feed::Absence& absence : feed.absent_fields()) {
+      fmt::print(stderr, "oort: {}{}\n", absence.is_slip ? "" : "warning: ", absence.complaint);
+      seems_right = seems_right && !absence.is_slip;
+    }
+  });
+  return seems_right;
+}
+
 void run_in_foreground(engine::Loop& loop, engine::Engine& engine, bool shows_progress) {
   loop.on_interrupt([&engine, signals = std::make_shared<int>(0)] {
     if (++*signals > 1) _exit(interrupted_status);

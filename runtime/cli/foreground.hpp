@@ -8,4 +8,7 @@ namespace oort::cli {
 /// `shows_progress`, files that take long get a line of progress if standard error is a terminal.
 void run_in_foreground(engine::Loop& loop, engine::Engine& engine, bool shows_progress);
 
+/// Prints the fields that rules read and no row had. Says whether the SQL seems right all the same.
+bool report_absent_fields(const engine::Engine& engine);
+
 }  // namespace oort::cli

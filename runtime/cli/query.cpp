@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/foreground.hpp"
 #include "cli/installation.hpp"
+#include "expr/analysis.hpp"
 #include "graph/lower.hpp"
 #include "sql/parser.hpp"
 
@@ -17,12 +18,16 @@ namespace {
 constexpr uint64_t most_reports = 100;
 constexpr int interrupted_status = 130;
 
+Properties reading(std::string_view file) {
+  return Properties()
+      .with("type", Value::string("file"))
+      .with("path", Value::string(""))
+      .with("datasource", Value::string(file));
+}
+
 /// What the command line says about the input, as a stream's options.
 Properties input_options(const QueryOptions& options) {
-  Properties result = Properties()
-                          .with("type", Value::string("file"))
-                          .with("path", Value::string(""))
-                          .with("datasource", Value::string(options.file));
+  Properties result = options.file.empty() ? Properties() : reading(options.file);
   if (!options.format.empty()) result = result.with("format", Value::string(options.format));
   if (!options.time_field.empty())
     result = result.with("timestamp", Value::string(options.time_field));
@@ -46,32 +51,38 @@ const std::string& input_name(const sql::Select& select) {
 graph::Streams streams_of(const std::vector<sql::Statement>& script, const std::string& input,
                           const Properties& options) {
   graph::Streams streams;
-  graph::Stream main(input, options);
+  graph::Stream main(input, options.over(reading("-")));
   for (const sql::Statement& statement : std::span(script).first(script.size() - 1)) {
     const auto* create = std::get_if<sql::CreateStream>(&statement);
     if (create == nullptr) fail("give one SELECT, after any CREATE statements");
     graph::Stream stream(*create);
     if (stream.name != input) {
+      if (equals_ignoring_case(stream.name, input))
+        fail("the SQL creates {} but reads {}", stream.name, input);
       streams.add(std::move(stream));
       continue;
     }
-    main = graph::Stream(input, options.over(stream.options));
+    main = graph::Stream(input, options.over(stream.options).over(reading("-")));
     main.columns = stream.columns;
   }
   streams.add(std::move(main));
   return streams;
 }
 
-/// Reports what the input lacked, and says whether the SQL seems right all the same.
-bool fields_were_found(const engine::Engine& engine) {
-  bool seems_right = true;
-  engine.for_each_feed([&](const engine::Feed& feed) {
-    for (const engine::Feed::Absence& absence : feed.absent_fields()) {
-      fmt::print(stderr, "oort: {}{}\n", absence.is_slip ? "" : "warning: ", absence.complaint);
-      seems_right = seems_right && !absence.is_slip;
-    }
-  });
-  return seems_right;
+/// What a table's SQL would do differently.
+void warn_of_stream_ways(const sql::Select& select, host::Components& components) {
+  if (select.window || !select.joins.empty()) return;
+  if (select.limit)
+    log::print(
+        "oort: warning: LIMIT counts the results of each row; for the first rows, pipe to head");
+  const auto aggregates = [&](const sql::SelectItem& item) {
+    return expr::find_aggregate(*item.expression, components) != nullptr;
+  };
+  if (std::ranges::any_of(select.items, aggregates)) {
+    log::print(
+        "oort: warning: without a window, an aggregate covers one row; for all, add GROUP BY "
+        "COUNTWINDOW(1000000000)");
+  }
 }
 
 }  // namespace
@@ -82,6 +93,7 @@ int query(const QueryOptions& options) {
   const std::vector<sql::Statement> script = sql::parse_script(options.sql);
   const auto* select = std::get_if<sql::Select>(&script.back());
   if (select == nullptr) fail("the last statement must be a SELECT");
+  warn_of_stream_ways(*select, installation.registry);
   const Properties input = input_options(options);
   const graph::Streams streams = streams_of(script, input_name(*select), input);
 
@@ -127,7 +139,7 @@ int query(const QueryOptions& options) {
       bad == 0 && ran.late_rows() == 0 && ran.sinks()[0]->outbox().counters().rejected == 0;
   if (!engine.succeeded()) return EXIT_FAILURE;
   if (engine.was_stopped()) return interrupted_status;
-  return fields_were_found(engine) && is_clean ? EXIT_SUCCESS : EXIT_FAILURE;
+  return report_absent_fields(engine) && is_clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace oort::cli

@@ -26,6 +26,8 @@ bool add_rules(engine::Engine& engine, const config::Ruleset& ruleset, Installat
 }
 
 void summarise(const engine::RunningRule& rule) {
+  if (rule.has_unsaved_state())
+    log::error("rule {}: its state could not be saved", rule.definition().id);
   if (rule.bad_rows() > 0)
     log::warning("rule {}: {} bad messages or rows were skipped", rule.definition().id,
                  rule.bad_rows());
@@ -69,6 +71,7 @@ int run(const RunOptions& options) {
   if (options.afresh) engine.forget_progress();
   const bool all_added = add_rules(engine, ruleset, installation);
   run_in_foreground(loop, engine, true);
+  report_absent_fields(engine);
   for (const auto& rule : engine.rules()) summarise(*rule);
   return all_added && engine.succeeded() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

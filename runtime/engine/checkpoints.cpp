@@ -38,13 +38,14 @@ Checkpoints::Checkpoints(Services& services, const graph::Rule& rule, graph::Pla
       journals_(continuous_ && !std::ranges::all_of(feeds_, &Feed::rewinds)),
       replay_(services.loop, [this] { replay(); }),
       take_(services.loop, [this] { take(); }),
-      journal_(services.spool, std::move(journal), {.memory_rows = 1}, label_ + ": journal",
-               [this] { replay_.soon(); }),
+      journal_(services.spool, std::move(journal), {.waits_at_floor = false, .memory_rows = 1},
+               label_ + ": journal", [this] { replay_.soon(); }),
       replayed_(journal_.head()),
       replay_end_(journal_.tail()),
       positions_(feeds_.size()),
       next_(std::make_shared<Snapshot>()) {
-  restore(services.take_saved(key_));
+  const std::string saved = services.take_saved(key_);
+  restore(services.starts_afresh ? "" : saved);
   journal_.settle(std::min(replayed_, journal_.tail()));
 }
 
@@ -61,6 +62,8 @@ void Checkpoints::restore(std::string_view saved) {
   Unpacker in(saved, arena);
   if (saved.empty() || in.text() != plan_.layout()) {
     if (!saved.empty()) log::warning("{} has changed, so it starts without its state", label_);
+    if (journal_.size() > 0)
+      log::warning("{}: {} entries of its journal are discarded", label_, journal_.size());
     // This first checkpoint says what the journal's entries are laid out for.
     replayed_ = replay_end_;
     changed_ = true;
@@ -112,7 +115,7 @@ void Checkpoints::note(const Stimulus& stimulus, const Arrival* arrival) {
   schedule(journal_.bytes() > longest_journal_bytes ? Duration() : interval_);
 }
 
-cache::Receipt Checkpoints::receipt_for_results(cache::Receipt input) {
+cache::Receipt Checkpoints::receipt_for_results(const cache::Receipt& input) {
   if (!epoch_) {
     epoch_ = std::make_shared<const cache::Claim>(cache::Patience::waits, [this, snapshot = next_] {
       if (snapshot->bytes.empty()) return;

@@ -34,10 +34,11 @@ class Checkpoints {
   /// Call it before each pass. `arrival` is null if only time has passed.
   void note(const Stimulus& stimulus, const Arrival* arrival);
   /// The receipt for the results of a pass: it stands for `input` too.
-  cache::Receipt receipt_for_results(cache::Receipt input);
+  cache::Receipt receipt_for_results(const cache::Receipt& input);
 
   /// From now on, it saves each change at once.
   void hurry();
+  [[nodiscard]] bool has_unsaved_state() const { return changed_ || writing_; }
 
  private:
   struct Snapshot;

@@ -31,6 +31,8 @@ class Decoder {
     return codec_->component().settings();
   }
 
+  [[nodiscard]] const Properties& properties() const { return properties_; }
+
   /// The field's place in Input::columns. All are added before anything is decoded.
   size_t want_field(const std::string& name, oort_type declared);
   void want_records() { whole_ = true; }

@@ -11,7 +11,8 @@ Engine::Engine(Loop& loop, const host::Surroundings& surroundings,
     : configuration_(configuration),
       data_(data),
       connections_(loop, surroundings),
-      spool_(loop, data, configuration.store.free_floor),
+      spool_(loop, data,
+             data != nullptr ? configuration.store.free_floor.value_or(data->usual_floor()) : 0),
       review_(loop, [this] { review(); }),
       services_{loop,
                 surroundings,
@@ -33,10 +34,6 @@ Engine::~Engine() {
   for (const auto& rule : rules_) rule->release();
 }
 
-void Engine::forget_progress() {
-  for (const auto& [key, value] : std::exchange(services_.saved, {})) spool_.put(key, "");
-}
-
 void Engine::add(graph::Rule definition) {
   const std::string id = definition.id;
   if (std::ranges::any_of(rules_, [&](const auto& rule) { return rule->definition().id == id; })) {
@@ -51,8 +48,9 @@ void Engine::add(graph::Rule definition) {
       entries.push_back(&feed_for(inlet, rule->definition()));
       feeds.push_back(entries.back()->feed.get());
     }
-    if (!rule->definition().triggered) return;
-    keep_as_dead_letters(rule->open(feeds, unclaimed_[id]));
+    if (!rule->definition().triggered)
+      return log::info("rule {} is not triggered, and does not run", id);
+    record_owners(rule->open(feeds, unclaimed_[id]));
   } catch (const Error&) {
     // A rule that is broken was not stopped by its user, so its session must stay.
     for (FeedEntry* entry : entries) entry->is_wanted = true;
@@ -65,33 +63,32 @@ void Engine::add(graph::Rule definition) {
 
 Engine::FeedEntry& Engine::feed_for(const graph::Plan::Inlet& inlet, const graph::Rule& rule) {
   const graph::Stream& stream = inlet.stream;
-  const std::string own_key = rule.id + "/" + inlet.source->shape().sources[0];
+  const std::string own_key = rule.id + "/" + stream.name;
   const std::string shared_key = stream.is_inline ? own_key : stream.name;
-  if (const auto found = feeds_.find(shared_key); found != feeds_.end()) return found->second;
+  for (const std::string& key : {shared_key, own_key}) {
+    if (const auto found = feeds_.find(key); found != feeds_.end()) return found->second;
+  }
   return within("stream " + stream.name, [&]() -> FeedEntry& {
     const Properties properties =
         configuration_.source_properties(stream.config.type, stream.config.conf_key,
                                          stream.config.extra, stream.options_for_plugins());
     // Only an instance can say whether it is live, and it must be told whom it serves.
     auto feed = std::make_unique<Feed>(services_, stream, properties, shared_key, "");
-    if (feed->is_live() || stream.config.shared) {
-      feed->warn_of_slips(properties);
-      return feeds_[shared_key] = {std::move(feed)};
-    }
+    if (feed->is_live() || stream.config.shared) return feeds_[shared_key] = {std::move(feed)};
     feed.reset();
     feed = std::make_unique<Feed>(services_, stream, properties, own_key, rule.id);
-    feed->warn_of_slips(properties);
+
     return feeds_[own_key] = {std::move(feed)};
   });
 }
 
-void Engine::keep_as_dead_letters(const std::vector<store::StoredLog>& orphans) {
-  for (const store::StoredLog& orphan : orphans) {
-    data_->update({&orphan.record, 1});
-    const cache::Owner owner = cache::Owner::unpack(orphan.record.owner);
-    if (orphan.size() == 0) continue;
+void Engine::record_owners(const std::vector<store::StoredLog>& logs) {
+  for (const store::StoredLog& each : logs) {
+    data_->update({&each.record, 1});
+    const cache::Owner owner = cache::Owner::unpack(each.record.owner);
+    if (each.size() == 0 || owner.part != cache::Owner::Part::orphan) continue;
     log::warning("rule {} no longer has the sink {}, whose {} rows are now dead letters",
-                 owner.rule, owner.sink, orphan.size());
+                 owner.rule, owner.sink, each.size());
   }
 }
 
@@ -149,6 +146,7 @@ void Engine::review() {
 bool Engine::succeeded() const {
   bool all_safe = true;
   for (const auto& rule : rules_) {
+    all_safe = all_safe && !rule->has_unsaved_state();
     for (const auto& sink : rule->sinks())
       all_safe = all_safe && sink->outbox().counters().unsaved == 0;
   }

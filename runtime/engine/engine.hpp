@@ -17,11 +17,11 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  /// Before adding rules: forgets how far files were read, and the state of rules.
-  void forget_progress();
+  /// Before adding rules: they will forget their state, and how far their files were read.
+  void forget_progress() { services_.starts_afresh = true; }
 
   /// Throws if the rule cannot run, which then affects no other.
-  void add(graph::Rule rule);
+  void add(graph::Rule definition);
 
   /// Returns when the run is over.
   void run();
@@ -47,7 +47,7 @@ class Engine {
   };
 
   FeedEntry& feed_for(const graph::Plan::Inlet& inlet, const graph::Rule& rule);
-  void keep_as_dead_letters(const std::vector<store::StoredLog>& orphans);
+  void record_owners(const std::vector<store::StoredLog>& logs);
   void review();
   void review_feed(FeedEntry& entry);
 

@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "graph/rule.hpp"
 
 namespace oort::engine {
 namespace {
@@ -53,14 +54,17 @@ Feed::Feed(Services& services, const graph::Stream& stream, const Properties& pr
       saves_position_(!stream.is_table || !rewinds()) {
   if (const auto saved = services.saved.find(key_); saved != services.saved.end())
     position_ = saved->second;
+  if (services.starts_afresh && rewinds() && !std::exchange(position_, {}).empty())
+    services.spool.put(key_, "");
 }
 
-void Feed::warn_of_slips(const Properties& properties) const {
+void Feed::warn_of_slips() const {
   std::vector<std::string> known;
   add_setting_names(source_.component().settings(), known);
   add_setting_names(decoder_.settings(), known);
   add_setting_names(declared_settings<graph::Stream>(), known);
-  oort::warn_of_slips(label(), properties, known);
+  add_setting_names(declared_settings<graph::Rule>(), known);
+  oort::warn_of_slips(label(), decoder_.properties(), known);
 }
 
 const void* Feed::find_service(std::string_view name) const {
@@ -82,7 +86,9 @@ void Feed::add_reader(const operators::Source& source, Reader reader) {
 }
 
 void Feed::start() {
-  if (rewinds() && !position_.empty()) log::info("{} goes on from where it was last read", label());
+  if (rewinds() && !position_.empty())
+    log::info("{} goes on from where it was last read; --afresh starts over", label());
+  if (!rewinds()) warn_of_slips();
   if (!stopping_) link_.start();
 }
 
@@ -139,7 +145,8 @@ Input& Feed::next_input() {
 cache::Patience Feed::patience() const {
   if (rewinds()) return cache::Patience::rewinds;
   // One rule must not stall another.
-  const bool waits = (flags_ & OORT_SOURCE_WAITS) != 0 && subscriptions_.size() == 1;
+  const bool waits = (flags_ & OORT_SOURCE_WAITS) != 0 &&
+                     (subscriptions_.size() == 1 || !find_property("rule").is_missing());
   return waits ? cache::Patience::waits : cache::Patience::none;
 }
 
@@ -186,6 +193,8 @@ bool Feed::push(const oort_input& pushed) {
 }
 
 void Feed::note_fields(const Input& input, const Value& layout) {
+  // Only now is it known which codec the source has chosen.
+  if (rewinds() && !std::exchange(has_pushed_, true)) warn_of_slips();
   seen_.resize(input.columns.size());
   for (size_t column = 0; column < seen_.size(); ++column) {
     if (seen_[column]) continue;

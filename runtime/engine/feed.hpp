@@ -30,8 +30,6 @@ class Feed final : public LinkContext, private LinkKeeper::Endpoint {
   Feed(Services& services, const graph::Stream& stream, const Properties& properties,
        const std::string& key, const std::string& rule);
 
-  void warn_of_slips(const Properties& properties) const;
-
   struct Reader {
     std::function<void(Arrival)> on_rows;
     std::function<void(bool complete)> on_end;  // It is not complete if the source failed.
@@ -101,6 +99,7 @@ class Feed final : public LinkContext, private LinkKeeper::Endpoint {
 
   Input& next_input();
   bool push(const oort_input& pushed);
+  void warn_of_slips() const;
   void note_fields(const Input& input, const Value& layout);
   [[nodiscard]] cache::Patience patience() const;
   void end(bool complete);
@@ -125,6 +124,7 @@ class Feed final : public LinkContext, private LinkKeeper::Endpoint {
   bool saves_position_;
   bool position_changed_ = false;
   bool connected_ = false;
+  bool has_pushed_ = false;
   bool paused_ = false;
   bool retiring_ = false;
   bool stopping_ = false;

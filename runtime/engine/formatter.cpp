@@ -77,12 +77,13 @@ std::optional<Duration> Formatter::pack(cache::Log& log, const Request& request,
 
   const auto memory = std::make_shared<Memory>();
   const Arena arena = memory->arena;
-  const Position end = cut(log, request, batches_ ? batch : SIZE_MAX, *memory);
+  Position end = cut(log, request, batches_ ? batch : SIZE_MAX, *memory);
   if (end == request.from) return {};
   if (batches_ && results_ < batch && !(is_due && end == request.until))
     return is_due ? std::nullopt : wait;
 
   shape(request.resend, arena);
+  if (batches_) end = end_batch_at_failure();
   const bool batched = batches_ && messages_.size() > 1;
   if (batches_) join_into_batch(arena);
   const std::string_view preamble = encoder_ ? encode(arena) : "";
@@ -162,16 +163,22 @@ void Formatter::shape(bool resend, Arena arena) {
   }
 }
 
+/// An item that could not be shaped is left to stand alone. Says where the batch ends.
+Position Formatter::end_batch_at_failure() {
+  const size_t sound = std::ranges::find_if(messages_, has_failed) - messages_.begin();
+  if (sound == messages_.size()) return cut_end_;
+  messages_.resize(std::max<size_t>(sound, 1));
+  return cut_end_ = ends_[messages_.size() - 1];
+}
+
 /// A batch has the id of its last item, whose settings it has too. So one that has grown since it
 /// was first sent is not taken for a repeat.
 void Formatter::join_into_batch(Arena arena) {
-  if (messages_.empty()) return;
+  if (messages_.empty() || has_failed(messages_[0])) return;
   oort_outgoing batch = messages_.back();
   const auto items = arena.allocate<Value>(messages_.size());
   std::ranges::transform(messages_, items.begin(), &oort_outgoing::data);
-  if (const auto failed = std::ranges::find_if(items, &Value::is_error); failed != items.end()) {
-    batch.data = *failed;
-  } else if (shaper_.gives_text()) {
+  if (shaper_.gives_text()) {
     Writer text(arena);
     for (const Value& item : items) {
       text.push_back(&item == items.data() ? '[' : ',');

@@ -32,6 +32,7 @@ class Formatter final : public cache::Packager {
            cache::Position end);
   [[nodiscard]] Value marked(const Value& row, Arena arena) const;
   void shape(bool resend, Arena arena);
+  cache::Position end_batch_at_failure();
   void join_into_batch(Arena arena);
   std::string_view encode(Arena arena);
   void make_parcels(cache::Parcel whole, Arena arena, std::vector<cache::Parcel>& parcels) const;

@@ -39,7 +39,17 @@ std::vector<store::StoredLog> RunningRule::open(std::vector<Feed*> feeds,
   }
   std::vector<cache::Owner> owners;
   for (const auto& sink : sinks_) owners.push_back(sink->owner());
-  cache::RuleLogs matched = cache::match_logs(rule_.id, owners, logs);
+  const std::string former_sinks = services_.take_saved(cache::sinks_key(rule_.id));
+  cache::RuleLogs matched =
+      cache::match_logs(rule_.id, owners, logs, cache::unpack_sinks(former_sinks));
+  if (std::string now = cache::pack_sinks(owners); now != former_sinks) {
+    services_.spool.put(cache::sinks_key(rule_.id), std::move(now));
+    for (const cache::StoredOutbox& each : matched.outboxes) {
+      for (const store::StoredLog& log : {each.backlog, each.live, each.dead_letters}) {
+        if (log.record.id != 0) matched.orphans.push_back(log);
+      }
+    }
+  }
   const bool has_disk = services_.spool.health() != cache::Spool::Health::absent;
   if (has_disk && (plan_.has_state() || matched.journal.size() > 0)) {
     checkpoints_ = std::make_unique<Checkpoints>(
@@ -154,7 +164,7 @@ void RunningRule::conclude(const std::shared_ptr<Run>& run) {
   run->job.arrival.acknowledgement.reset();
   if (!std::ranges::all_of(run->results, &std::span<const ResultRow>::empty)) {
     if (!receipt) receipt = cache::holding(cache::Patience::waits);
-    if (checkpoints_) receipt = checkpoints_->receipt_for_results(std::move(receipt));
+    if (checkpoints_) receipt = checkpoints_->receipt_for_results(receipt);
     for (size_t sink = 0; sink < sinks_.size(); ++sink) {
       if (!run->results[sink].empty()) hand_over(run, sink, receipt);
     }
@@ -181,9 +191,11 @@ void RunningRule::conclude(const std::shared_ptr<Run>& run) {
   }
 }
 
-void RunningRule::hand_over(const std::shared_ptr<Run>& run, size_t sink, const cache::Receipt& receipt) {
+void RunningRule::hand_over(const std::shared_ptr<Run>& run, size_t sink,
+                            const cache::Receipt& receipt) {
   const std::span<const ResultRow> results = run->results[sink];
-  if (results.size() * 4 > run->job.stimulus.rows.count) return sinks_[sink]->outbox().append(results, run, receipt);
+  if (results.size() * 4 > run->job.stimulus.rows.count)
+    return sinks_[sink]->outbox().append(results, run, receipt);
   // A few results are copied, so that the next input can have this one's memory while it is hot.
   const auto memory = std::make_shared<OwnedArena>(results.size() * 256);
   const auto copies = memory->get().copy(results);
@@ -202,6 +214,10 @@ void RunningRule::wind_down() {
   for (const auto& sink : sinks_)
     stopping_ || input_failed_ ? sink->outbox().stop(stopping_) : sink->outbox().finish();
   services_.on_change();
+}
+
+bool RunningRule::has_unsaved_state() const {
+  return checkpoints_ && checkpoints_->has_unsaved_state();
 }
 
 bool RunningRule::is_closed() const {

@@ -19,7 +19,7 @@ class RunningRule {
   [[nodiscard]] const std::vector<std::unique_ptr<Sink>>& sinks() const { return sinks_; }
 
   /// Takes up its logs and its state, and reads `feeds`: one for each inlet. Gives back the logs
-  /// that no sink claims.
+  /// whose owners may have changed.
   std::vector<store::StoredLog> open(std::vector<Feed*> feeds,
                                      const std::vector<store::StoredLog>& logs);
   void start();
@@ -30,6 +30,7 @@ class RunningRule {
   /// No more input will come, although it has not ended. State and backlogs are kept.
   void stop();
   [[nodiscard]] bool is_closed() const;
+  [[nodiscard]] bool has_unsaved_state() const;
 
   /// Lets go of every receipt, so that feeds can be destroyed.
   void release();

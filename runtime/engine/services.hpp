@@ -23,6 +23,8 @@ struct Services {
   /// A message or a row was dropped as bad. The place may be empty.
   std::function<void(const std::string& rule, const std::string& place, const std::string& reason)>
       on_bad_row;
+  /// Rules forget their state, and how far their files were read.
+  bool starts_afresh = false;
 };
 
 }  // namespace oort::engine

@@ -47,8 +47,7 @@ DataFolder::DataFolder(const fs::path& folder)
     : folder_(prepared(folder)),
       lock_(locked(folder_), "cannot open " + folder_.string()),
       pages_(folder_ / "cache") {
-  if (!exists(folder_ / state_file)) return;
-  state_ = Database::open_or_replace(folder_ / state_file, state_schema, [&](Database& database) {
+  Database::read_if_sound(folder_ / state_file, [&](Database& database) {
     Statement rows = database.prepare("SELECT key, checksum, value FROM state");
     while (rows.step()) {
       if (checksum(rows.bytes(2), {checksum(rows.bytes(0))}) == rows.number(1)) {
@@ -60,14 +59,30 @@ DataFolder::DataFolder(const fs::path& folder)
   });
 }
 
-std::string DataFolder::node_id() const {
+std::string DataFolder::node_id() {
+  constexpr size_t id_size = 16;
   std::string machine;
   std::ifstream("/etc/machine-id") >> machine;
-  if (std::array<char, 256> name{};
-      machine.empty() && gethostname(name.data(), name.size() - 1) == 0) {
-    machine = name.data();
+  const std::string machine_hash = fmt::format("{:016x}", checksum(machine));
+  std::string& saved = values_["node"];
+  if (!saved.ends_with(machine_hash)) {
+    // Not random, so that it comes out the same again if it cannot be saved, or is lost.
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    saved =
+        fmt::format("{:016x}{}", checksum(machine + name.data() + folder_.string()), machine_hash);
+    try {
+      put({{"node", saved}}, false);
+    } catch (const Error& error) {
+      log::warning("cannot write to {}: {}", folder_.string(), error.what());
+    }
   }
-  return fmt::format("{:016x}", checksum(machine + folder_.string()));
+  return saved.substr(0, id_size);
+}
+
+uint64_t DataFolder::usual_floor() const {
+  std::error_code unknown;
+  return std::min<uint64_t>(uint64_t{128} << 20U, fs::space(folder_, unknown).capacity / 20);
 }
 
 void DataFolder::put(const Values& values, bool synced) {
@@ -82,8 +97,9 @@ void DataFolder::put(const Values& values, bool synced) {
             .step();
       }
     });
-  } catch (const Error&) {
+  } catch (const Error& error) {
     state_.reset();
+    if (error.status() == OORT_INVALID) Database::set_aside(folder_ / state_file, error);
     throw;
   }
 }

@@ -12,11 +12,16 @@ class DataFolder final : public Disk {
   explicit DataFolder(const std::filesystem::path& folder);
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
-  /// Differs for a copy of the folder in another place or on another machine.
-  [[nodiscard]] std::string node_id() const;
+  /// It stays when the folder moves, and changes when it is taken to another machine.
+  [[nodiscard]] std::string node_id();
+  /// How much free space to leave, unless the user says.
+  [[nodiscard]] uint64_t usual_floor() const;
+  /// Whether every `update` so far has reached the disk.
+  [[nodiscard]] bool is_up_to_date() const { return pages_.is_up_to_date(); }
 
   // As they were when the folder was opened.
   [[nodiscard]] std::vector<StoredLog> logs() const { return pages_.logs(); }
+  [[nodiscard]] const Values& values() const { return values_; }
   [[nodiscard]] Values take_values() { return std::move(values_); }
 
   void append(std::span<const PagePtr> pages) override { pages_.append(pages); }

@@ -18,8 +18,7 @@ uint64_t checksum_of(const StoredLog& log) {
 
 std::vector<StoredLog> Ledger::read() {
   std::vector<StoredLog> logs;
-  if (!exists(file_)) return logs;
-  Database::open_or_replace(file_, schema, [&](Database& database) {
+  Database::read_if_sound(file_, [&](Database& database) {
     Statement rows = database.prepare("SELECT log, owner, head, notes, tail, checksum FROM logs");
     while (rows.step()) {
       StoredLog log{

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <fstream>
 #include <utility>
 
 #include "base/log.hpp"
@@ -13,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
+constexpr std::string_view reserve_file = "reserve";
 constexpr std::string_view segment_extension = ".segment";
 constexpr std::string_view unfinished_extension = ".compacting";
 
@@ -56,6 +58,10 @@ PageStore::~PageStore() {
   seal_active();
   write_ledger();
   reclaim();
+  if (std::error_code absent; segments_.empty()) fs::remove(folder_ / reserve_file, absent);
+  if (!segments_.empty() && !is_up_to_date())
+    log::warning(
+        "the cache's ledger cannot be written, so rows that were delivered may be sent again");
 }
 
 void PageStore::recover_segments() {
@@ -90,14 +96,22 @@ Segment::OwnerOf PageStore::owners() const {
   return [this](LogId id) -> const std::string& { return logs_.at(id).record.owner; };
 }
 
-void PageStore::append(std::span<const PagePtr> pages) {
-  if (active_ == nullptr) {
-    if (std::error_code ignored; create_directory(folder_, ignored))
-      sync_folder(folder_.parent_path());
-    auto segment =
-        Segment::create(folder_ / fmt::format("{:010}{}", ++last_number_, segment_extension));
-    active_ = (segments_[last_number_] = std::move(segment)).get();
+void PageStore::start_segment() {
+  if (std::error_code ignored; create_directory(folder_, ignored))
+    sync_folder(folder_.parent_path());
+  // Room for the ledger to note what is delivered once the disk is full.
+  constexpr size_t reserve_bytes = size_t{640} * 1024;
+  if (std::error_code absent;
+      fs::file_size(folder_ / reserve_file, absent) != reserve_bytes && is_up_to_date()) {
+    std::ofstream(folder_ / reserve_file, std::ios::binary) << std::string(reserve_bytes, '\0');
   }
+  auto segment =
+      Segment::create(folder_ / fmt::format("{:010}{}", ++last_number_, segment_extension));
+  active_ = (segments_[last_number_] = std::move(segment)).get();
+}
+
+void PageStore::append(std::span<const PagePtr> pages) {
+  if (active_ == nullptr) start_segment();
   try {
     active_->append(pages, owners());
   } catch (const Error&) {
@@ -141,7 +155,9 @@ void PageStore::write_ledger() {
     create_directory(folder_);
     ledger_.write(changed);
   };
-  if (if_possible(write)) unrecorded_.clear();
+  std::error_code absent;
+  if (if_possible(write) || (fs::remove(folder_ / reserve_file, absent) && if_possible(write)))
+    unrecorded_.clear();
 }
 
 uint64_t PageStore::live_bytes(const Segment& segment) const {

@@ -21,12 +21,15 @@ class PageStore {
 
   [[nodiscard]] std::vector<StoredLog> logs() const;
 
+  [[nodiscard]] bool is_up_to_date() const { return unrecorded_.empty(); }
+
   void append(std::span<const PagePtr> pages);
   void update(std::span<const LogRecord> records);
   std::vector<PagePtr> read(LogId log, Position from, size_t bytes);
 
  private:
   void recover_segments();
+  void start_segment();
   void seal_active();
   void write_ledger();
   void reclaim();

@@ -18,8 +18,8 @@ int check(sqlite3* database, int result) {
   // With fixed statements, a plain error or a broken constraint means that the schema is damaged.
   const bool damaged = primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB ||
                        primary == SQLITE_ERROR || primary == SQLITE_CONSTRAINT ||
-                       result == SQLITE_IOERR_READ || result == SQLITE_IOERR_SHORT_READ ||
-                       result == SQLITE_IOERR_CORRUPTFS;
+                       primary == SQLITE_READONLY || result == SQLITE_IOERR_READ ||
+                       result == SQLITE_IOERR_SHORT_READ || result == SQLITE_IOERR_CORRUPTFS;
   throw Error(sqlite3_errmsg(database), damaged ? OORT_INVALID : OORT_UNAVAILABLE);
 }
 
@@ -66,6 +66,17 @@ Database::Database(const fs::path& file, const char* schema) {
                 .c_str());
   });
   sync_folder(file.parent_path());
+}
+
+void Database::read_if_sound(const fs::path& file, const std::function<void(Database&)>& read) {
+  if (!exists(file)) return;
+  try {
+    Database database(file);
+    if (database.pragma("schema_version") != 0) read(database);
+  } catch (const Error& error) {
+    if (error.status() != OORT_INVALID) throw error.within(file.string());
+    set_aside(file, error);
+  }
 }
 
 void Database::open(const fs::path& file, int flags) {

@@ -2,8 +2,8 @@
 // OORT_UNAVAILABLE, that the same call may work later.
 #pragma once
 
-#include <concepts>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -62,21 +62,11 @@ class Database {
   /// Also creates it, in WAL mode, with the tables of `schema`, if it has none.
   Database(const std::filesystem::path& file, const char* schema);
 
-  /// As the constructor, but sets a damaged file aside and starts another. `read` is given the
-  /// database, and may be called a second time.
-  template <class Read>
-  static Database open_or_replace(const std::filesystem::path& file, const char* schema,
-                                  Read read) {
-    try {
-      Database database(file, schema);
-      read(database);
-      return database;
-    } catch (const Error& error) {
-      if (error.status() != OORT_INVALID) throw;
-      set_aside(file, error);
-    }
-    return {file, schema};
-  }
+  /// Gives `read` the database, if it exists and has tables. It creates nothing, so it works on a
+  /// full disk. A damaged file is set aside.
+  static void read_if_sound(const std::filesystem::path& file,
+                            const std::function<void(Database&)>& read);
+  static void set_aside(const std::filesystem::path& file, const Error& damage);
 
   void execute(const char* sql);
   [[nodiscard]] Statement prepare(const char* sql);
@@ -105,7 +95,6 @@ class Database {
   void open(const std::filesystem::path& file, int flags);
   [[nodiscard]] uint64_t pragma(const std::string& name);
   void roll_back();
-  static void set_aside(const std::filesystem::path& file, const Error& damage);
 
   std::unique_ptr<sqlite3, Close> database_;
 };

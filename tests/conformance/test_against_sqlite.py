@@ -175,6 +175,7 @@ def test_joins(oort, seed):
         on = dice.choice([keys, f"{keys} AND ({other})", f"s.w = {name}.w AND {keys}", other])
         kind = dice.choice(["", "INNER", "LEFT", "RIGHT", "FULL", "CROSS"])
         joins += f" {kind} JOIN {name}" + ("" if kind == "CROSS" else f" ON {on}")
-    sql = f"SELECT s.id AS k0, u.id AS k1, v.id AS k2, {Grammar(dice, 'suv').number(2)} AS c FROM s{joins}"
+    number = Grammar(dice, "suv").number(2)
+    sql = f"SELECT s.id AS k0, u.id AS k1, v.id AS k2, {number} AS c FROM s{joins}"
     got = from_oort(oort, tables, sql + " GROUP BY TUMBLINGWINDOW(ss, 10)")
     assert unordered(got) == unordered(from_sqlite(tables, sql)), sql

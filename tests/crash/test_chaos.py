@@ -88,9 +88,8 @@ def test_nothing_acknowledged_is_lost_and_first_arrivals_are_in_order(oort):
         last = f'{{"n":{publisher.count - 1}}}'.encode()
         wait_for(lambda: any(m.payload == last for m in collector.messages[-5000:]), "the last", 60)
         arrivals = [row["n"] for row in collector.rows()]
-        print(
-            f"{ROUNDS} faults, {publisher.count} messages, {len(arrivals) - publisher.count} repeats"
-        )
+        repeats = len(arrivals) - publisher.count
+        print(f"{ROUNDS} faults, {publisher.count} messages, {repeats} repeats")
         assert list(dict.fromkeys(arrivals)) == list(range(publisher.count))
         assert running.stop() == 0
         assert all(

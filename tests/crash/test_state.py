@@ -94,3 +94,15 @@ def test_crashes_in_a_file_give_the_undisturbed_windows(oort):
     assert oort.run(ruleset).returncode == 0
     whole_lines = [line for line in output.read_text().splitlines() if line.endswith("}")]
     assert distinct(map(json.loads, whole_lines)) == undisturbed
+
+
+def test_state_is_not_given_to_a_query_that_differs_only_in_over(oort):
+    with Broker(oort.folder / "broker") as broker:
+        collector = broker.collect("out")
+        for run, over in enumerate(["", "OVER (PARTITION BY k, v)", "OVER (PARTITION BY k)"], 1):
+            running = oort.start(live_rules(broker, f"SELECT v, lag(v) {over} AS was FROM s"))
+            running.wait_for_log("stream s is up")
+            broker.publish("in", [{"ts": run, "k": 1, "v": run}])
+            collector.wait(run)
+            assert running.stop() == 0
+        assert [row.get("was") for row in collector.rows()] == [None] * 3

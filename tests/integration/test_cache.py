@@ -245,3 +245,14 @@ def test_two_processes_cannot_open_one_data_folder(oort, broker):
     ):
         assert result.returncode == 1
         assert "is in use by another process" in result.stderr
+
+
+def test_a_removed_sinks_backlog_does_not_go_to_a_sink_that_had_none(oort, broker):
+    with Broker(oort.folder / "other") as other:
+        healthy = mqtt(other, "public")
+        build_backlog(oort, numbers(5), mqtt(broker, "private"), healthy)
+        collector = other.collect("#")
+        assert oort.run(ruleset(healthy)).returncode == 0
+        other.publish("end", [{"n": "end"}])
+        assert collector.rows(1) == [{"n": "end"}]
+    assert len(json_lines(oort.call("cache", "export", "--dead", "--data", oort.data).stdout)) == 5

@@ -129,7 +129,7 @@ def test_a_closed_output_ends_a_query(oort):
     with start_query(oort) as process:
         process.stdout.close()
         process.stdin.write(b"{}\n")
-        assert process.wait(20) >= 0
+        assert process.wait(20) == -signal.SIGPIPE
 
 
 @pytest.mark.parametrize(

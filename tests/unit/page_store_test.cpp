@@ -89,7 +89,8 @@ class PageStoreTest : public ::testing::Test {
     return found;
   }
   [[nodiscard]] std::vector<fs::path> files() const {
-    const std::set<fs::path> sorted(fs::directory_iterator(folder), {});
+    std::set<fs::path> sorted(fs::directory_iterator(folder), {});
+    sorted.erase(folder / "reserve");
     return {sorted.begin(), sorted.end()};
   }
   [[nodiscard]] uint64_t bytes_on_disk() const {
