@@ -14,6 +14,8 @@ struct oort_event {
   }
 
   void watch(int descriptor, uint32_t interest) {
+    // A descriptor that stayed registered would still wake the loop at each packet.
+    if (interest == 0) descriptor = -1;
     if (std::exchange(watched, descriptor) != descriptor) watcher.reset();
     if (descriptor < 0) return;
     if (!watcher) {

@@ -42,7 +42,7 @@ def long_backlog(bench: Bench) -> None:
         running.kill()
         start = time.monotonic()
         running = oort.start(ruleset)
-        running.wait_for_log("stream s has ended")
+        running.wait_for_log("is down")
         started = time.monotonic() - start
         running.kill()
         depth = sum(sink["depth"] for sink in oort.cache())
@@ -95,7 +95,7 @@ def window_seconds(bench: Bench, window: str, rows: int, groups: int, length: in
         lines = (json.dumps({"ts": n, "k": n % groups, "v": n % 97}) + "\n" for n in range(rows))
         source.write_text("".join(lines))
     sql = f"SELECT k, avg(v), max(v), count(*) FROM s GROUP BY k, {window.format(length)}"
-    command = [PROGRAM, "query", sql, source, "--time", "ts"]
+    command = [PROGRAM, "query", sql, source, *([] if "COUNT" in window else ["--time", "ts"])]
     return min(cpu_of(command, bench.folder / "printed") for _ in range(3))
 
 
