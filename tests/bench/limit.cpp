@@ -51,7 +51,8 @@ void for_each_message(const char* path, Visit visit) {
   std::ifstream file(path, std::ios::binary);
   std::vector<char> buffer(block_size + simdjson::SIMDJSON_PADDING);
   simdjson::dom::parser parser;
-  for (size_t kept = 0; file.read(&buffer[kept], static_cast<std::streamsize>(block_size - kept)).gcount() > 0;) {
+  for (size_t kept = 0;
+       file.read(&buffer[kept], static_cast<std::streamsize>(block_size - kept)).gcount() > 0;) {
     std::string_view rest(buffer.data(), kept + file.gcount());
     for (size_t end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
       visit(object(parser.parse(rest.data(), end, false)));
@@ -65,15 +66,18 @@ void filter(const char* input, Output& out) {
   for_each_message(input, [&](object row) {
     const double temperature = row["temperature"];
     if (temperature <= 90) return;
-    out.line(R"({"deviceId":")", std::string_view(row["deviceId"]), R"(","ts":)", int64_t(row["ts"]), R"(,"temperature":)", temperature);
+    out.line(R"({"deviceId":")", std::string_view(row["deviceId"]), R"(","ts":)",
+             int64_t(row["ts"]), R"(,"temperature":)", temperature);
   });
 }
 
 void passthrough(const char* input, Output& out) {
   for_each_message(input, [&](object row) {
-    out.line(R"({"deviceId":")", std::string_view(row["deviceId"]), R"(","ts":)", int64_t(row["ts"]), R"(,"temperature":)",
-             double(row["temperature"]), R"(,"humidity":)", int64_t(row["humidity"]), R"(,"pressure":)", double(row["pressure"]),
-             R"(,"status":")", std::string_view(row["status"]), R"(","seq":)", int64_t(row["seq"]));
+    out.line(R"({"deviceId":")", std::string_view(row["deviceId"]), R"(","ts":)",
+             int64_t(row["ts"]), R"(,"temperature":)", double(row["temperature"]),
+             R"(,"humidity":)", int64_t(row["humidity"]), R"(,"pressure":)",
+             double(row["pressure"]), R"(,"status":")", std::string_view(row["status"]),
+             R"(","seq":)", int64_t(row["seq"]));
   });
 }
 
@@ -87,7 +91,9 @@ void window(const char* input, Output& out) {
   int64_t open = 0;
   const auto close = [&] {
     for (const auto& [device, totals] : devices) {
-      out.line(R"({"deviceId":")", device, R"(","mean":)", totals.sum / static_cast<double>(totals.count), R"(,"peak":)", totals.peak, R"(,"n":)", totals.count);
+      out.line(R"({"deviceId":")", device, R"(","mean":)",
+               totals.sum / static_cast<double>(totals.count), R"(,"peak":)", totals.peak,
+               R"(,"n":)", totals.count);
     }
     devices.clear();
   };
