@@ -79,7 +79,7 @@ std::optional<Duration> Formatter::pack(cache::Log& log, const Request& request,
   const Arena arena = memory->arena;
   Position end = cut(log, request, batches_ ? batch : SIZE_MAX, *memory);
   if (end == request.from) return {};
-  if (batches_ && results_ < batch && !(is_due && end == request.until))
+  if (batches_ && results_ < batch && (!is_due || end != request.until))
     return is_due ? std::nullopt : wait;
 
   shape(request.resend, arena);

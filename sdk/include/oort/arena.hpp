@@ -23,6 +23,7 @@ class Arena {
   template <class T>
   [[nodiscard]] std::span<T> allocate(size_t count) const {
     static_assert(std::is_trivially_destructible_v<T>);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     const size_t size = count * sizeof(T);
     size_t gap = -reinterpret_cast<uintptr_t>(arena_->next) % alignof(T);
     if (static_cast<size_t>(arena_->end - arena_->next) <= size + gap) [[unlikely]] {
