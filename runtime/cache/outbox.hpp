@@ -96,8 +96,8 @@ class Outbox {
   /// How many more messages may be in flight.
   [[nodiscard]] size_t room() const;
   void send_all();
-  bool send_from(size_t lane);
-  bool send_witness(size_t lane);
+  bool send_from(size_t index);
+  bool send_witness(size_t index);
   void ship(size_t lane, bool as_witness);
   void fail(std::string_view reason, bool may_be_message, Duration pause);
   void judge_failure();

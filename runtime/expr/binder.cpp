@@ -34,7 +34,7 @@ Exprs Binder::values(std::span<const sql::ExpressionPtr> expressions) {
 }
 
 ExprPtr Binder::condition(const sql::ExpressionPtr& expression) {
-  const ExprPtr bound = bind(expression);
+  ExprPtr bound = bind(expression);
   if (is_condition(expression->kind)) return bound;
   const bool is_arithmetic =
       expression->kind >= Kind::negate && expression->kind <= Kind::remainder;
