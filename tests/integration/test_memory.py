@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from support.mqtt_rules import numbered
 from support.oort import json_lines
 from support.waiting import wait_for
 
@@ -55,10 +56,6 @@ def run(oort, rows, streams, rules):
     result = oort.run(ruleset(streams, rules))
     assert result.returncode == 0, result.stderr
     return result.stderr
-
-
-def numbered(count):
-    return [{"n": n} for n in range(count)]
 
 
 def test_rows_pass_unchanged_with_their_topic(oort):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 
+from support.mqtt_rules import numbered
 from support.oort import json_lines
 
 IDENTITY = "function exec(msg) { return msg; }"
@@ -59,10 +60,6 @@ def run(oort, rows, *nodes, columns=""):
     lines = out.read_text().splitlines() if out.exists() else []
     assert result.returncode >= 0, "it crashed"
     return Outcome(result.returncode, lines, result.stderr)
-
-
-def numbered(count):
-    return [{"n": n} for n in range(count)]
 
 
 def test_a_script_changes_rows_and_reads_their_metadata(oort):
